@@ -1,0 +1,5 @@
+// Package asm holds the generators of phaselab's assembly, one folder for each
+// package that has some. It is its own module so that users never need avo.
+package asm
+
+import _ "github.com/mmcloughlin/avo/build" // Every generator is built on it.
