@@ -1,0 +1,5 @@
+package matrix
+
+import "phaselab/internal/isa"
+
+func kernelFor(isa.Set) kernel { return portable }

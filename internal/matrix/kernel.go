@@ -1,0 +1,64 @@
+package matrix
+
+import "math"
+
+// maxTileCols is the width of the widest kernel.
+const maxTileCols = 8
+
+// A kernel is the part of a product that depends on the instruction set.
+type kernel struct {
+	rows, cols int // the shape of a full tile
+	multiply   func(t *tile)
+	pack       func(dst []float64, stride int, alpha float64, src view)
+}
+
+var portable = kernel{rows: 4, cols: 2, multiply: multiplyGo, pack: packGo}
+
+// A tile is the piece of a product that a kernel holds in registers.
+type tile struct {
+	a, b, c      []float64        // a is a packed panel; b and c are the caller's storage
+	rows, depth  int              // the shape of a, less its padding
+	bStep        int              // the distance between rows of b
+	bCols, cCols [maxTileCols]int // where each column starts
+	add          bool             // whether sums start from c or from zero
+}
+
+// setColumns locates the columns. A narrow tile repeats its last one: the kernel
+// then stores the same sums twice, and needs no special case at the right edge.
+func (t *tile) setColumns(cols, bAcross, cAcross int) {
+	for j := range maxTileCols {
+		col := min(j, cols-1)
+		t.bCols[j], t.cCols[j] = col*bAcross, col*cAcross
+	}
+}
+
+// multiplyGo computes a 4×2 tile.
+func multiplyGo(t *tile) {
+	left, right := t.c[t.cCols[0]:][:t.rows], t.c[t.cCols[1]:][:t.rows]
+	var l, r [4]float64
+	if t.add {
+		copy(l[:], left)
+		copy(r[:], right)
+	}
+	// Go keeps scalars in registers, but not arrays.
+	l0, l1, l2, l3, r0, r1, r2, r3 := l[0], l[1], l[2], l[3], r[0], r[1], r[2], r[3]
+	bLeft, bRight := t.b[t.bCols[0]:], t.b[t.bCols[1]:]
+	for a, at := t.a[:4*t.depth], 0; len(a) >= 4; a, at = a[4:], at+t.bStep {
+		x, y := bLeft[at], bRight[at]
+		l0, r0 = math.FMA(a[0], x, l0), math.FMA(a[0], y, r0)
+		l1, r1 = math.FMA(a[1], x, l1), math.FMA(a[1], y, r1)
+		l2, r2 = math.FMA(a[2], x, l2), math.FMA(a[2], y, r2)
+		l3, r3 = math.FMA(a[3], x, l3), math.FMA(a[3], y, r3)
+	}
+	copy(left, []float64{l0, l1, l2, l3})
+	copy(right, []float64{r0, r1, r2, r3})
+}
+
+// packGo writes alpha·src to dst, column-major with the given stride.
+func packGo(dst []float64, stride int, alpha float64, src view) {
+	for i := range src.rows {
+		for j := range src.cols {
+			dst[i+j*stride] = alpha * src.data[i*src.down+j*src.across]
+		}
+	}
+}
