@@ -1,0 +1,84 @@
+package assign
+
+import (
+	"context"
+	"slices"
+)
+
+var (
+	patience   = 1   // rereads per row that searches may spend before an auction
+	rounds     = 8   // each has a smaller least bid than the one before
+	shrink     = 4.0 // by this factor
+	bidsPerRow = 200 // ends a round that forbidden pairs would make endless
+	stragglers = 200 // a round may leave one row in this many unmatched
+	first      = 8.0
+)
+
+// auction lowers the prices towards optimal ones by Bertsekas's auction with
+// ε-scaling, and leaves every row unmatched. Its scale is the price range that the
+// searches have reached, so huge costs that no one pays do not swamp small ones.
+func (s *solver) auction(ctx context.Context) error {
+	scale := -slices.Min(s.price)
+	if scale == 0 || !finite(scale) {
+		return nil
+	}
+	leastBid := scale / first
+	for range rounds {
+		free := s.unmatchAll()
+		for bids := 0; len(free) > s.rows/stragglers && bids < bidsPerRow*s.rows; {
+			bids += len(free)
+			outbid := free[:0]
+			for _, i := range free {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				if loser := s.bid(i, leastBid, scale); loser != none {
+					outbid = append(outbid, loser)
+				}
+			}
+			free = outbid
+		}
+		leastBid /= shrink
+	}
+	s.unmatchAll()
+	return nil
+}
+
+// unmatchAll frees every row of a square problem and lists them.
+func (s *solver) unmatchAll() []int32 {
+	free := make([]int32, s.rows)
+	for i := range free {
+		free[i], s.column[i], s.owner[i] = int32(i), none, none
+	}
+	return free
+}
+
+// bid gives row i its best column, at a price that makes it worse than the second
+// best by leastBid. It returns the row that loses the column, or none.
+func (s *solver) bid(i int32, leastBid, maxMargin float64) (loser int32) {
+	j, best, second := s.bestTwo(i)
+	if best > s.lists[i].floor {
+		s.list(i, s.row(i))
+		j, best, second = s.bestTwo(i)
+	}
+	if !finite(best) {
+		return none // The searches will say why.
+	}
+	s.price[j] -= min(min(second, s.lists[i].floor)-best, maxMargin) + leastBid
+	loser, s.owner[j] = s.owner[j], i
+	return loser
+}
+
+// bestTwo returns the best column on row i's shortlist and the two least net costs there.
+func (s *solver) bestTwo(i int32) (column int32, best, second float64) {
+	l := &s.lists[i]
+	column, best, second = none, inf, inf
+	for k, j := range l.column[:l.length] {
+		if net := l.cost[k] - s.price[j]; net < best {
+			column, best, second = j, net, best
+		} else if net < second {
+			second = net
+		}
+	}
+	return column, best, second
+}
