@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package screen
+
+import "phaselab/internal/isa"
+
+func kernelsFor(isa.Set) kernels { return portable }

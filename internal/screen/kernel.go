@@ -1,0 +1,81 @@
+package screen
+
+import "math"
+
+// Quantised rows are stored in panels of panelCols rows. A word holds two
+// neighbouring entries of one row as int16; a panel holds the first word of each
+// of its rows, then the second of each, and so on. A tile is laid out likewise.
+const (
+	// TileRows is the most rows that one Scan takes. Fewer take as long.
+	TileRows  = 8
+	panelCols = 32
+)
+
+// kernels are the loops of one instruction set. All sets give the same bits.
+// The first two take a multiple of lanes rows; their Go twins finish the rest.
+type kernels struct {
+	lanes    int
+	moments  func(aa, ab, bb, a, b []float64, weight float64)
+	quantise func(dst []uint32, stride, n int, src *[4][]float64, weights *[4]float64)
+	sweep    func(tile, panels []uint32, rows *[TileRows]int32, cols []int32, misses *[TileRows]uint32) int
+}
+
+var portable = kernels{1, moments, quantise, sweep}
+
+// moments adds the three products of the columns weight·a and b to aa, ab and bb.
+func moments(aa, ab, bb, a, b []float64, weight float64) {
+	for i := range a {
+		x, y := weight*a[i], b[i]
+		aa[i] += float64(x * x)
+		ab[i] += float64(x * y)
+		bb[i] += float64(y * y)
+	}
+}
+
+// quantise writes one word of each of n rows, in panels that lie stride words apart.
+func quantise(dst []uint32, stride, n int, src *[4][]float64, weights *[4]float64) {
+	for i := range n {
+		dst[place(i, stride)] = word(i, src, weights)
+	}
+}
+
+// place returns the index of row i's first word.
+func place(i, stride int) int { return int(uint(i)/panelCols)*stride + int(uint(i)%panelCols) }
+
+// word rounds two entries of row i, each a weighted sum of two source columns.
+func word(i int, src *[4][]float64, w *[4]float64) uint32 {
+	low := math.RoundToEven(float64(w[0]*src[0][i]) + float64(w[1]*src[1][i]))
+	high := math.RoundToEven(float64(w[2]*src[2][i]) + float64(w[3]*src[3][i]))
+	return uint32(int32(low))&0xffff | uint32(int32(high))<<16
+}
+
+// sweep stops at the first panel with some rows[r] + cols[j] + tile_r·panels_j ≥ 0.
+// It returns that panel's first j, with a clear bit in misses[r] for each such
+// pair, or len(cols) if there is none.
+func sweep(tile, panels []uint32, rows *[TileRows]int32, cols []int32, misses *[TileRows]uint32) int {
+	words := len(tile) / TileRows
+	for first := 0; first < len(cols); first += panelCols {
+		panel := panels[first*words:][:panelCols*words]
+		all := ^uint32(0)
+		for r, term := range rows {
+			sums := [panelCols]int32(cols[first:])
+			for k := range words {
+				u := tile[k*TileRows+r]
+				low, high := int32(int16(u)), int32(u)>>16
+				for j, v := range (*[panelCols]uint32)(panel[k*panelCols:]) {
+					sums[j] += low*int32(int16(v)) + high*(int32(v)>>16)
+				}
+			}
+			var signs uint32
+			for j, sum := range &sums {
+				signs |= uint32(sum+term) >> 31 << j
+			}
+			misses[r] = signs
+			all &= signs
+		}
+		if ^all != 0 {
+			return first
+		}
+	}
+	return len(cols)
+}

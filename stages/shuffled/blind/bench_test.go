@@ -1,0 +1,30 @@
+package blind
+
+import (
+	"fmt"
+	"testing"
+
+	"phaselab/internal/isa"
+)
+
+// BenchmarkTrial times a whole trial before, at and past the transition, and reports the part spent after the draws.
+func BenchmarkTrial(b *testing.B) {
+	for _, size := range [][3]int{
+		{500, 150, 250}, {500, 150, 320}, {500, 150, 500}, {500, 75, 375}, {1400, 50, 1100}, {1400, 300, 1000}, {20000, 1, 0}, {20000, 2, 0}, {20000, 5, 20000},
+	} {
+		n, p, moved := size[0], size[1], size[2]
+		b.Run(fmt.Sprintf("n=%d/p=%d/h=%d", n, p, moved), func(b *testing.B) {
+			setting := identity(n, p)
+			sampler := NewSampler(isa.Default(), 1, setting)
+			solving := 0.0
+			for trial := 0; b.Loop(); trial++ {
+				data := sampler.source.Draw(moved, 0, trial)
+				start := b.Elapsed()
+				sampler.judge.recovers(data)
+				solving += float64(b.Elapsed() - start)
+			}
+			b.ReportMetric(solving/float64(b.N), "solve-ns/op")
+			b.ReportMetric(1e9*setting.TrialSeconds(), "model-ns/op")
+		})
+	}
+}

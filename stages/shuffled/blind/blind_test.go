@@ -1,0 +1,151 @@
+package blind
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/stat/combin"
+	"pgregory.net/rapid"
+
+	"phaselab/internal/assign"
+	"phaselab/internal/isa"
+	"phaselab/internal/matrix"
+	"phaselab/stages/shuffled/model"
+)
+
+func identity(n, p int) Setting {
+	return Setting{N: n, P: p, M: p, Signal: model.Diagonal, Spectrum: model.Spectrum{1}, Design: model.Gauss}
+}
+
+func product(a, b matrix.Operand, rows, cols int) matrix.Dense {
+	c := matrix.New(rows, cols)
+	matrix.NewMultiplier(isa.Default()).Mul(c, a, b)
+	return c
+}
+
+// bruteForce scores every permutation on (YYᵀ)(XXᵀ).
+func bruteForce(d model.Draw) bool {
+	n := d.X.Rows
+	gain := product(product(d.Y.N(), d.Y.T(), n, n).N(), product(d.X.N(), d.X.T(), n, n).N(), n, n)
+	for _, perm := range combin.Permutations(n, n) {
+		lead := 0.0
+		for i, j := range perm {
+			lead += gain.At(i, d.Perm[i]) - gain.At(i, j)
+		}
+		if lead <= 0 && !slices.Equal(perm, d.Perm) {
+			return false
+		}
+	}
+	return true
+}
+
+func TestVerdictMatchesBruteForce(t *testing.T) {
+	verdicts := map[bool]int{}
+	for k, signal := range model.Signals {
+		for trial := range 300 {
+			s := Setting{
+				N: 2 + trial%5, P: 1 + trial%7, M: 1 + trial%9, Signal: signal,
+				Spectrum: model.Spectrum{1e300, 5e299, 0}, Design: model.Designs[k], Noise: []float64{0, 0.1, 3, 1e300}[trial%4],
+			}
+			moved := []int{0, 2, s.N}[trial/5%3]
+			want := bruteForce(model.NewSource(isa.Portable, 1, model.Regression(s)).Draw(moved, 0, trial))
+			verdicts[want]++
+			for _, set := range isa.Available() {
+				if got := NewSampler(set, 1, s).Recovers(moved, 0, trial); got != want {
+					t.Fatalf("%s, %+v, h = %d, trial %d: got %v", set, s, moved, trial, got)
+				}
+			}
+		}
+	}
+	if verdicts[true] < 50 || verdicts[false] < 50 {
+		t.Errorf("the cases are one-sided: %v", verdicts)
+	}
+}
+
+func TestIntegerDataAndTies(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		n, p := rapid.IntRange(2, 6).Draw(t, "n"), rapid.IntRange(1, 5).Draw(t, "p")
+		d := model.Draw{X: matrix.New(n, p), Shuffled: matrix.New(n, p)}
+		d.X.Data = rapid.SliceOfN(rapid.SampledFrom([]float64{-1, 1}), n*p, n*p).Draw(t, "x")
+		d.Perm = rapid.SampledFrom(combin.Permutations(n, n)).Draw(t, "perm")
+		for i, j := range d.Perm {
+			for l := range p {
+				d.Shuffled.Set(i, l, d.X.At(j, l))
+			}
+		}
+		d.Y = d.Shuffled
+		if got, want := newJudge(isa.Default(), n, p, p).recovers(d), bruteForce(d); got != want {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestEqualRowsFail(t *testing.T) {
+	s := identity(40, 30)
+	s.Noise = 0.01
+	sampler := NewSampler(isa.Default(), 1, s)
+	for trial := range 39 {
+		d := sampler.source.Draw(0, 0, trial)
+		if !sampler.judge.recovers(d) {
+			t.Fatalf("trial %d fails with distinct rows", trial)
+		}
+		for l := range s.P {
+			d.X.Set(39, l, d.X.At(trial, l))
+			d.Shuffled.Set(39, l, d.X.At(trial, l))
+		}
+		if sampler.judge.recovers(d) {
+			t.Fatalf("trial %d recovers with equal rows", trial)
+		}
+	}
+}
+
+func TestVerdictMatchesExactSolver(t *testing.T) {
+	const n, p, moved, trials = 500, 75, 376, 30
+	shard := Shard{Seed: 1, Setting: identity(n, p), Moved: moved, Replicate: 2, First: 5, Count: trials}
+	got, err := shard.Run(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Contains(got, true) || !slices.Contains(got, false) {
+		t.Errorf("not at the transition: %v", got)
+	}
+	source := model.NewSource(isa.Default(), 1, model.Regression(shard.Setting))
+	for k, recovered := range got {
+		d := source.Draw(moved, 2, 5+k)
+		u := product(d.Y.N(), product(d.Y.T(), d.X.N(), p, p).N(), n, p)
+		best, err := assign.Solve(t.Context(), assign.NewProduct(isa.Default(), u, d.X, nil, nil))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if want := slices.Equal(best.Column, d.Perm); recovered != want {
+			t.Errorf("trial %d: got %v, want %v", k, recovered, want)
+		}
+	}
+}
+
+func TestRunRefuses(t *testing.T) {
+	good := Shard{Setting: identity(5, 2), Count: 1}
+	for name, spoil := range map[string]func(*Shard){
+		"one row":   func(s *Shard) { s.N = 1 },
+		"one moved": func(s *Shard) { s.Moved = 1 },
+		"too many":  func(s *Shard) { s.Moved = 6 },
+		"NaN noise": func(s *Shard) { s.Noise = math.NaN() },
+		"signal":    func(s *Shard) { s.Signal = "" },
+		"spectrum":  func(s *Shard) { s.Spectrum = nil },
+		"count":     func(s *Shard) { s.Count = -1 },
+	} {
+		shard := good
+		spoil(&shard)
+		if _, err := shard.Run(t.Context()); err == nil {
+			t.Errorf("%s: no error", name)
+		}
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := good.Run(ctx); !errors.Is(err, context.Canceled) {
+		t.Errorf("cancelled: got %v", err)
+	}
+}

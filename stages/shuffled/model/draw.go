@@ -1,0 +1,159 @@
+package model
+
+import (
+	"math"
+	"slices"
+
+	"phaselab/internal/isa"
+	"phaselab/internal/matrix"
+	"phaselab/internal/random"
+)
+
+// Fill draws dst's entries from the design. Each column has a stream of its own
+// under key, so a narrow matrix is a corner of a wide one.
+func (d Design) Fill(g random.Generator, key random.Key, dst matrix.Dense) {
+	for l := range dst.Cols {
+		switch d {
+		case Gauss:
+			g.Normal(key.At(l), dst.Col(l))
+		case Uniform:
+			g.Uniform(key.At(l), dst.Col(l))
+		default:
+			panic(d.Validate())
+		}
+	}
+}
+
+// Weights returns the singular values of the first m columns, divided by the
+// largest of them unless all are zero, and the sum of their squares.
+func (s Spectrum) Weights(m int) (weights []float64, energy float64) {
+	weights = make([]float64, m)
+	if top := slices.Max(s[:min(m, len(s))]); top > 0 {
+		for l := range weights {
+			weights[l] = s.At(l) / top
+			energy += float64(weights[l] * weights[l])
+		}
+	}
+	return weights, energy
+}
+
+// A Regression is the law of Y = ΠXB + σW, with X n×p and B p×m.
+// A Diagonal B has min(p, m) values from the spectrum; a Gaussian B ignores it.
+type Regression struct {
+	N, P, M  int
+	Signal   Signal
+	Spectrum Spectrum
+	Design   Design
+	Noise    float64 // 1/snr = mσ²/‖B‖²_F; 0 is noiseless
+}
+
+// Bytes returns the memory that a Source of r holds.
+func (r Regression) Bytes() float64 {
+	n, p, m := float64(r.N), float64(r.P), float64(r.M)
+	return 8*(n*(2*p+m+2)+p*m) + 1<<19
+}
+
+// A Draw is one data set. Y is given up to a positive factor, which keeps it in range.
+type Draw struct {
+	X, Y matrix.Dense
+	Perm []int // row i of Y comes from row Perm[i] of X
+	// Shuffled is ΠX. It shares Y's storage when they are equal.
+	Shuffled matrix.Dense
+}
+
+// A Source draws data sets of one regression. It is not safe for concurrent use.
+type Source struct {
+	law        Regression
+	key        random.Key
+	generator  random.Generator
+	multiplier *matrix.Multiplier
+	draw       Draw
+
+	plain   bool      // B = I and σ = 0
+	weights []float64 // a Diagonal B
+	energy  float64   // its ‖B‖²_F
+	b       matrix.Dense
+	noise   []float64 // one column of W
+}
+
+// NewSource returns the source of a seed. It panics unless r is valid.
+func NewSource(set isa.Set, seed uint64, r Regression) *Source {
+	if err := r.Validate(); err != nil {
+		panic(err)
+	}
+	s := &Source{
+		law:        r,
+		key:        random.NewKey(seed).Named("regression").At(r.N),
+		generator:  random.New(set),
+		multiplier: matrix.NewMultiplier(set),
+		draw:       Draw{X: matrix.New(r.N, r.P), Shuffled: matrix.New(r.N, r.P), Perm: make([]int, r.N)},
+		noise:      make([]float64, r.N),
+	}
+	if r.Signal == Gaussian {
+		s.b = matrix.New(r.P, r.M)
+	} else {
+		s.weights, s.energy = r.Spectrum.Weights(min(r.P, r.M))
+		s.plain = r.Noise == 0 && r.M <= r.P && slices.Min(s.weights) == 1
+	}
+	if s.plain {
+		s.draw.Y = s.draw.Shuffled.Block(0, 0, r.N, r.M)
+	} else {
+		s.draw.Y = matrix.New(r.N, r.M)
+	}
+	return s
+}
+
+// Draw returns a trial's data, with exactly moved rows out of place: 0, or 2 to n.
+// The caller must not change them, and the next call overwrites them.
+func (s *Source) Draw(moved, replicate, trial int) Draw {
+	key, d := s.key.At(replicate).At(trial), s.draw
+	random.Moved(key.Named("Pi"), d.Perm, moved)
+	s.law.Design.Fill(s.generator, key.Named("X"), d.X)
+	for l := range d.X.Cols {
+		from, to := d.X.Col(l), d.Shuffled.Col(l)[:len(d.Perm)]
+		for i, j := range d.Perm {
+			to[i] = from[j]
+		}
+	}
+	if !s.plain {
+		energy := s.signal(key.Named("B"))
+		if s.law.Noise > 0 {
+			s.addNoise(key.Named("W"), energy)
+		}
+	}
+	return d
+}
+
+// signal sets Y = ΠXB and returns ‖B‖²_F.
+func (s *Source) signal(key random.Key) (energy float64) {
+	y, x := s.draw.Y, s.draw.Shuffled
+	if s.law.Signal == Gaussian {
+		Gauss.Fill(s.generator, key, s.b)
+		s.multiplier.Mul(y, x.N(), s.b.N())
+		for _, entry := range s.b.Data {
+			energy += float64(entry * entry)
+		}
+		return energy
+	}
+	for l, weight := range s.weights {
+		to := y.Col(l)
+		for i, entry := range x.Col(l) {
+			to[i] = weight * entry
+		}
+	}
+	clear(y.Data[len(s.weights)*y.Stride:])
+	return s.energy
+}
+
+// addNoise adds σW to Y. Loud noise turns the signal down instead, so that nothing overflows.
+func (s *Source) addNoise(key random.Key, energy float64) {
+	gain := 1 / math.Sqrt(max(s.law.Noise, 1))
+	sigma := math.Sqrt(min(s.law.Noise, 1) * energy / float64(s.law.M))
+	for l := range s.law.M {
+		s.generator.Normal(key.At(l), s.noise)
+		y := s.draw.Y.Col(l)
+		for i, w := range s.noise {
+			y[i] = float64(gain*y[i]) + float64(sigma*w)
+		}
+	}
+}

@@ -1,0 +1,113 @@
+// Package oracle runs trials of shuffled regression with B known.
+//
+// With sᵢ the rows of XB, matching row i to j costs aᵢⱼ + σ·bᵢⱼ more than the truth,
+// where aᵢⱼ = ½‖sᵢ − sⱼ‖² and bᵢⱼ = wᵢ·(sᵢ − sⱼ). Recovery is exact when every cycle
+// costs more than zero, which holds above one critical snr. That is a trial's result.
+package oracle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"phaselab/internal/cycle"
+	"phaselab/internal/isa"
+	"phaselab/internal/matrix"
+	"phaselab/internal/random"
+	"phaselab/internal/screen"
+	"phaselab/stages/shuffled/model"
+)
+
+// A Setting is n rows of m columns, with a diagonal B. The spectrum's scale does not matter.
+type Setting struct {
+	N, M     int
+	Spectrum model.Spectrum
+	Design   model.Design
+}
+
+// Validate reports a setting that cannot be run.
+func (s Setting) Validate() error {
+	if s.N < 2 || s.M < 1 {
+		return fmt.Errorf("n = %d, m = %d: need n ≥ 2 and m ≥ 1", s.N, s.M)
+	}
+	return errors.Join(s.Spectrum.Validate(), s.Design.Validate())
+}
+
+// Bytes returns the peak memory of one worker.
+func (s Setting) Bytes() float64 {
+	n, m := float64(s.N), float64(s.M)
+	return 8*(n*(2*m+4)+m) + screen.Bytes(s.N, s.M) + cycle.Bytes(s.N)
+}
+
+// TrialSeconds estimates the time of one trial, draws included, on a fast core.
+func (s Setting) TrialSeconds() float64 {
+	n, m := float64(s.N), float64(s.M)
+	return 1e-6 + float64(n*(5e-8+float64(3e-9*m))) + float64(n*n*(2e-11+float64(5e-12*m)))
+}
+
+// A Shard is the trials First to First+Count−1 of a setting.
+type Shard struct {
+	Seed uint64
+	Setting
+	First, Count int
+}
+
+// Run returns each trial's critical snr: it recovers above that and fails at or below.
+// The value is +Inf if two rows of XB are equal, and 0 if no noise level defeats the trial.
+func (s Shard) Run(ctx context.Context) ([]float64, error) {
+	results, err := RunBatch(ctx, []Shard{s})
+	if err != nil {
+		return nil, err
+	}
+	return results[0], nil
+}
+
+// Batch names the shards that share their draws with s.
+func (s Shard) Batch() string {
+	return fmt.Sprintf("oracle seed=%d n=%d design=%s first=%d count=%d", s.Seed, s.N, s.Design, s.First, s.Count)
+}
+
+// RunBatch returns what Run returns for each shard of one batch, drawing only once.
+func RunBatch(ctx context.Context, shards []Shard) ([][]float64, error) {
+	return runBatch(ctx, isa.Default(), shards)
+}
+
+func runBatch(ctx context.Context, set isa.Set, shards []Shard) ([][]float64, error) {
+	if len(shards) == 0 {
+		return nil, nil
+	}
+	lead, widest := shards[0], 0
+	if lead.First < 0 || lead.Count < 0 {
+		return nil, fmt.Errorf("%d trials from trial %d: neither may be negative", lead.Count, lead.First)
+	}
+	results, signals := make([][]float64, len(shards)), make([]signal, len(shards))
+	for k, s := range shards {
+		if err := s.Validate(); err != nil {
+			return nil, err
+		}
+		if s.Batch() != lead.Batch() {
+			return nil, fmt.Errorf("%q and %q do not share their draws", lead.Batch(), s.Batch())
+		}
+		results[k], signals[k], widest = make([]float64, s.Count), newSignal(s.Setting), max(widest, s.M)
+	}
+
+	x, w := matrix.New(lead.N, widest), matrix.New(lead.N, widest)
+	generator, solver := random.New(set), newSolver(set, lead.N)
+	for t := range lead.Count {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		lead.draw(generator, lead.First+t, x, w)
+		for k, signal := range signals {
+			results[k][t] = solver.criticalSNR(signal, x, w)
+		}
+	}
+	return results, nil
+}
+
+// draw fills x and w with a trial's data.
+func (s Shard) draw(g random.Generator, trial int, x, w matrix.Dense) {
+	key := random.NewKey(s.Seed).Named("oracle").At(s.N).At(trial)
+	s.Design.Fill(g, key.Named("X"), x)
+	model.Gauss.Fill(g, key.Named("W"), w)
+}

@@ -1,0 +1,57 @@
+package oracle
+
+import "math"
+
+// A signal is what a setting's trials have in common.
+type signal struct {
+	weights []float64 // B's diagonal, with a largest entry of 1
+	power   float64   // their mean square, so that snr = power/σ²
+	rank    int       // how many are not zero
+	// guesses are falling values of 1/σ at which to look for a bad cycle, ending
+	// in 0. They depend on the setting alone, so no trial's course depends on another.
+	guesses []float64
+}
+
+// With this many bad swaps expected at the first guess, about one trial in twenty
+// needs a second product. More would cost as much again in candidates.
+const firstSwaps = 3
+
+func newSignal(s Setting) signal {
+	weights, energy := s.Spectrum.Weights(s.M)
+	sig := signal{weights: weights, power: energy / float64(s.M)}
+	for _, weight := range weights {
+		if weight > 0 {
+			sig.rank++
+		}
+	}
+	pairs := float64(s.N) * float64(s.N-1) / 2
+	for swaps := float64(firstSwaps); swaps < pairs/4; swaps *= 4 {
+		sig.guesses = append(sig.guesses, sig.precisionFor(swaps/pairs))
+	}
+	sig.guesses = append(sig.guesses, 0)
+	return sig
+}
+
+// precisionFor returns the 1/σ at which a swap is bad with about the given chance.
+func (s signal) precisionFor(chance float64) float64 {
+	low, high := 0x1p-32, 0x1p64
+	for range 16 {
+		if mid := math.Sqrt(low * high); s.swapChance(mid) > chance {
+			low = mid
+		} else {
+			high = mid
+		}
+	}
+	return low
+}
+
+// swapChance is the saddlepoint approximation, for Gaussian X, to the chance that a given swap is bad at 1/σ = t.
+func (s signal) swapChance(t float64) float64 {
+	product, spread := 1.0, 0.0
+	for _, weight := range s.weights {
+		snr := float64(t * weight * t * weight)
+		product *= 1 + snr
+		spread += snr / (1 + snr)
+	}
+	return 1 / math.Sqrt(product*(4+float64(2*math.Pi*spread)))
+}
