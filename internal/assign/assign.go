@@ -108,9 +108,10 @@ func (s *solver) run(ctx context.Context) error {
 	if err := s.listAll(ctx); err != nil {
 		return err
 	}
+	s.matchFavourites()
 	// An auction would lower the prices of columns that end unmatched, which must stay 0.
 	if s.rows == s.cols {
-		if done, err := s.matchRows(ctx, patience*s.rows); done || err != nil {
+		if done, err := s.matchRows(ctx, s.rows/2); done || err != nil {
 			return err
 		}
 		if err := s.auction(ctx); err != nil {
@@ -119,6 +120,24 @@ func (s *solver) run(ctx context.Context) error {
 	}
 	_, err := s.matchRows(ctx, math.MaxInt)
 	return err
+}
+
+// matchFavourites gives each column to the cheapest of the rows that like it best.
+// It runs while every price is 0, so net costs are costs.
+func (s *solver) matchFavourites() {
+	for i := range int32(s.rows) {
+		j, cost, _ := s.bestTwo(i)
+		if j == none {
+			continue
+		}
+		if rival := s.owner[j]; rival != none {
+			if s.paid[rival] <= cost {
+				continue
+			}
+			s.column[rival] = none
+		}
+		s.match(i, j, cost)
+	}
 }
 
 // matchRows matches the free rows, unless it needs more than budget row reads.
@@ -131,7 +150,7 @@ func (s *solver) matchRows(ctx context.Context, budget int) (done bool, err erro
 		if err := ctx.Err(); err != nil || s.reads > budget {
 			return false, err
 		}
-		if err := s.augment(i); err != nil {
+		if err := s.augment(ctx, i); err != nil {
 			return false, err
 		}
 	}

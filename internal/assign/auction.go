@@ -5,13 +5,11 @@ import (
 	"slices"
 )
 
-var (
-	patience   = 1   // rereads per row that searches may spend before an auction
-	rounds     = 8   // each has a smaller least bid than the one before
-	shrink     = 4.0 // by this factor
-	bidsPerRow = 200 // ends a round that forbidden pairs would make endless
+// These affect speed only. They were chosen on the matrices of BenchmarkDense.
+const (
+	shrink     = 4   // the least bid falls by this factor each round
 	stragglers = 200 // a round may leave one row in this many unmatched
-	first      = 8.0
+	bidsPerRow = 200 // ends a round that forbidden pairs would make endless
 )
 
 // auction lowers the prices towards optimal ones by Bertsekas's auction with
@@ -22,8 +20,10 @@ func (s *solver) auction(ctx context.Context) error {
 	if scale == 0 || !finite(scale) {
 		return nil
 	}
-	leastBid := scale / first
-	for range rounds {
+	// Rank-one costs need the finest bids: swapping neighbours changes them by about scale/n².
+	n := float64(s.rows)
+	for fraction := 1.0 / 16; fraction > 1/(n*n); fraction /= shrink {
+		leastBid := float64(scale * fraction)
 		free := s.unmatchAll()
 		for bids := 0; len(free) > s.rows/stragglers && bids < bidsPerRow*s.rows; {
 			bids += len(free)
@@ -38,7 +38,6 @@ func (s *solver) auction(ctx context.Context) error {
 			}
 			free = outbid
 		}
-		leastBid /= shrink
 	}
 	s.unmatchAll()
 	return nil

@@ -4,7 +4,7 @@ package assign
 const lanes = 32
 
 // kernels are the row scans of one instruction set. The fields take whole blocks
-// only; the methods finish the row with the portable versions.
+// only; the methods take any row.
 type kernels struct {
 	lower    func(minima *[lanes]float64, row, price []float64)
 	mark     func(marks []uint32, row, price []float64, limit float64)
@@ -19,18 +19,33 @@ var infiniteLanes = [lanes]float64(filled(lanes, inf))
 func wholeBlocks(row []float64) int { return len(row) / lanes * lanes }
 
 // laneMinima finds the least of row - price in each lane, ignoring NaN.
+// A ragged end is read as one last block that overlaps the one before.
 func (k *kernels) laneMinima(minima *[lanes]float64, row, price []float64) {
 	*minima = infiniteLanes
+	last := len(row) - lanes
+	if last < 0 {
+		lowerPortable(minima, row, price)
+		return
+	}
 	n := wholeBlocks(row)
-	k.lower(minima, row[:n], price[:n])
-	lowerPortable(minima, row[n:], price[n:])
+	k.lower(minima, row[:n], price)
+	if n < len(row) {
+		k.lower(minima, row[last:], price[last:])
+	}
 }
 
 // markBelow sets one bit for each column where row - price is below limit or NaN.
+// There are len(row)/lanes + 1 marks.
 func (k *kernels) markBelow(marks []uint32, row, price []float64, limit float64) {
+	last := len(row) - lanes
+	if last < 0 {
+		markPortable(marks, row, price, limit)
+		return
+	}
 	n := wholeBlocks(row)
-	k.mark(marks[:n/lanes], row[:n], price[:n], limit)
-	markPortable(marks[n/lanes:], row[n:], price[n:], limit)
+	k.mark(marks, row[:n], price, limit)
+	k.mark(marks[n/lanes:], row[last:], price[last:], limit)
+	marks[n/lanes] >>= n - last
 }
 
 // subtractFromTerms replaces row[j] by rowTerm + colTerm[j] - row[j].

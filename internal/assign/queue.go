@@ -19,12 +19,8 @@ func (q *queue) pop() item {
 	// The hole sinks to a leaf with no unpredictable branch; the last item rarely rises far from there.
 	hole := 0
 	for child := 1; child < n; child = 2*hole + 1 {
-		right := 0
-		if h[child+1].distance < h[child].distance {
-			right = 1
-		}
-		h[hole] = h[child+right]
-		hole = child + right
+		child += int(bit(h[child+1].distance < h[child].distance))
+		h[hole], hole = h[child], child
 	}
 	q.lift(hole, h[n])
 	*q = h[:n]

@@ -1,6 +1,10 @@
 package assign
 
-import "math"
+import (
+	"context"
+	"math"
+	"math/bits"
+)
 
 // A step is the last edge of the best known path to a column.
 type step struct {
@@ -33,13 +37,16 @@ func newSearch(rows, cols int) search {
 }
 
 // augment matches the free row root along a shortest path to a free column.
-func (s *solver) augment(root int32) error {
+func (s *solver) augment(ctx context.Context, root int32) error {
 	s.touched, s.visited, s.queue = s.touched[:0], s.visited[:0], s.queue[:0]
 	s.goal, s.limit = none, inf
 	s.visit(root, visit{distance: -inf})
 	for len(s.queue) > 0 && s.queue[0].distance < s.limit {
 		switch next := s.queue.pop(); {
 		case next.id < 0:
+			if err := ctx.Err(); err != nil {
+				return err
+			}
 			s.lookPastFloor(^next.id)
 		case next.distance == s.distance[next.id]: // otherwise a shorter path has replaced it
 			i := s.owner[next.id]
@@ -72,11 +79,17 @@ func (s *solver) visit(i int32, v visit) {
 
 func (s *solver) relaxShortlist(i int32) {
 	l, offset := &s.lists[i], s.visits[i].offset
-	price, distance := s.price, s.distance
+	price, distance, limit := s.price, s.distance, s.limit
+	// Which edges help is unpredictable, so they are found first without branching.
+	var shorter uint32
 	for k, j := range l.column[:l.length] {
-		if d := offset + (l.cost[k] - price[j]); d < distance[j] && d < s.limit {
-			s.reach(j, d, step{i, l.cost[k]})
-		}
+		d := offset + (l.cost[k] - price[j])
+		shorter |= (bit(d < distance[j]) & bit(d < limit)) << (k % listRoom)
+	}
+	for ; shorter != 0; shorter &= shorter - 1 {
+		k := bits.TrailingZeros32(shorter)
+		j := l.column[k]
+		s.reach(j, offset+(l.cost[k]-price[j]), step{i, l.cost[k]})
 	}
 	if d := offset + l.floor; d < s.limit {
 		s.queue.push(item{d, ^i})
@@ -94,19 +107,19 @@ func (s *solver) lookPastFloor(i int32) {
 		return
 	}
 	for _, j := range s.below(row, math.Nextafter(s.limit-v.offset, inf)) {
-		if d := v.offset + (row[j] - s.price[j]); d < s.distance[j] && d < s.limit {
+		if d := v.offset + (row[j] - s.price[j]); d < s.distance[j] {
 			s.reach(j, d, step{i, row[j]})
 		}
 	}
 }
 
-// reach records a shorter path to column j.
+// reach records a path to column j if it is the shortest so far and could matter.
 func (s *solver) reach(j int32, d float64, last step) {
 	// Rounding must not shorten a path as it grows: that could reopen a settled column and loop.
 	if d < s.now {
 		d = s.now
 	}
-	if d >= s.distance[j] {
+	if d >= s.distance[j] || d >= s.limit {
 		return
 	}
 	if s.distance[j] == inf {
@@ -134,4 +147,11 @@ func (s *solver) explainDeadEnd() error {
 		}
 	}
 	return ErrInfeasible
+}
+
+func bit(b bool) uint32 {
+	if b {
+		return 1
+	}
+	return 0
 }

@@ -32,7 +32,12 @@ type shortlists struct {
 }
 
 func newShortlists(rows, cols int, k kernels) shortlists {
-	return shortlists{kernels: k, lists: make([]shortlist, rows), marks: make([]uint32, cols/lanes+1)}
+	return shortlists{
+		kernels: k,
+		lists:   make([]shortlist, rows),
+		marks:   make([]uint32, cols/lanes+1),
+		found:   make([]int32, cols+2),
+	}
 }
 
 // listAll draws up every shortlist, and rejects NaN and -Inf on the way.
@@ -96,14 +101,20 @@ func (s *solver) cut(row []float64) float64 {
 // below returns the columns whose net cost is below limit or NaN, until the next call.
 func (s *solver) below(row []float64, limit float64) []int32 {
 	s.kernels.markBelow(s.marks, row, s.price, limit)
-	found := s.found[:0]
+	found, n := s.found, 0
 	for block, marks := range s.marks {
-		for ; marks != 0; marks &= marks - 1 {
-			found = append(found, int32(block*lanes+bits.TrailingZeros32(marks)))
+		// Writing two columns whether or not they are marked spares most mispredicted branches.
+		base, end := int32(block*lanes), n+bits.OnesCount32(marks)
+		found[n] = base + int32(bits.TrailingZeros32(marks))
+		marks &= marks - 1
+		found[n+1] = base + int32(bits.TrailingZeros32(marks))
+		for n += 2; n < end; n++ {
+			marks &= marks - 1
+			found[n] = base + int32(bits.TrailingZeros32(marks))
 		}
+		n = end
 	}
-	s.found = found
-	return found
+	return found[:n]
 }
 
 // ties returns some columns at the row's least net cost. They start from column i,
