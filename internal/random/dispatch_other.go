@@ -1,3 +1,5 @@
+//go:build !amd64
+
 package random
 
 import "phaselab/internal/isa"

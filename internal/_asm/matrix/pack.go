@@ -1,0 +1,96 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// A packer holds the arguments that the two packing kernels share.
+// Both use AVX2, also beside the AVX-512 tile. Strides are in bytes.
+type packer struct {
+	dst, dstStride, src, srcStride, alpha reg.Register
+}
+
+func newPacker(name, doc string) packer {
+	TEXT(name, NOSPLIT, "func(dst *float64, dstStride int, alpha float64, src *float64, srcStride, rows, cols int)")
+	Doc(name+" is packGo for a source whose "+doc+" are contiguous.", "Rows and cols must be positive multiples of 4.")
+	Pragma("noescape")
+	p := packer{param("dst"), param("dstStride"), param("src"), param("srcStride"), YMM()}
+	SHLQ(U8(3), p.dstStride)
+	SHLQ(U8(3), p.srcStride)
+	VBROADCASTSD(Load(Param("alpha"), XMM()), p.alpha)
+	return p
+}
+
+// four returns the addresses base, base+stride, base+2·stride and base+3·stride.
+func four(base, stride reg.Register) [4]Mem {
+	triple := GP64()
+	LEAQ(Mem{Base: stride, Index: stride, Scale: 2}, triple)
+	return [4]Mem{
+		{Base: base},
+		{Base: base, Index: stride, Scale: 1},
+		{Base: base, Index: stride, Scale: 2},
+		{Base: base, Index: triple, Scale: 1},
+	}
+}
+
+// overSquares emits a loop over the 4×4 squares of the panel, down each strip of columns in turn.
+func (p packer) overSquares(transposed bool, body func(from, to [4]Mem)) {
+	src, dst, cols := GP64(), GP64(), param("cols")
+	from, to := four(src, p.srcStride), four(dst, p.dstStride)
+	nextSquare := func(pointer, stride reg.Register, alongStride bool) {
+		if alongStride {
+			LEAQ(Mem{Base: pointer, Index: stride, Scale: 4}, pointer)
+		} else {
+			ADDQ(U8(32), pointer)
+		}
+	}
+	Label("strip")
+	MOVQ(p.src, src)
+	MOVQ(p.dst, dst)
+	rows := param("rows")
+	Label("square")
+	body(from, to)
+	nextSquare(src, p.srcStride, transposed)
+	nextSquare(dst, p.dstStride, false)
+	SUBQ(U8(4), rows)
+	JG(LabelRef("square"))
+	nextSquare(p.src, p.srcStride, !transposed)
+	nextSquare(p.dst, p.dstStride, true)
+	SUBQ(U8(4), cols)
+	JG(LabelRef("strip"))
+	VZEROUPPER()
+	RET()
+}
+
+func packPlain() {
+	p := newPacker("packPlainAVX2", "columns")
+	p.overSquares(false, func(from, to [4]Mem) {
+		for j := range 4 {
+			column := YMM()
+			VMULPD(from[j], p.alpha, column)
+			VMOVUPD(column, to[j])
+		}
+	})
+}
+
+func packTransposed() {
+	p := newPacker("packTransposedAVX2", "rows")
+	p.overSquares(true, func(from, to [4]Mem) {
+		for j := 0; j < 4; j += 2 {
+			// Columns j and j+1 of rows 0 and 2, and of rows 1 and 3.
+			halves := [2]reg.VecVirtual{YMM(), YMM()}
+			for i, half := range halves {
+				VMOVUPD(from[i].Offset(8*j), half.AsX())
+				VINSERTF128(U8(1), from[i+2].Offset(8*j), half, half)
+			}
+			for i, interleave := range []func(...Op){VUNPCKLPD, VUNPCKHPD} {
+				column := YMM()
+				interleave(halves[1], halves[0], column)
+				VMULPD(column, p.alpha, column)
+				VMOVUPD(column, to[j+i])
+			}
+		}
+	})
+}
