@@ -1,0 +1,111 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"time"
+
+	"phaselab/internal/atomicfile"
+)
+
+// A Cache is a folder of entries. Any number of processes, on any number of machines,
+// may share one: entries appear by rename and are checked when read, so there is no lock.
+type Cache struct{ Dir string }
+
+// path returns an entry's usual place. Where another format's entry holds that, ours lies beside it.
+func (c Cache) path(key Key, beside bool) string {
+	name := key.String()
+	if beside {
+		name += ".v" + formatVersion
+	}
+	return filepath.Join(c.Dir, name[:2], name+".entry")
+}
+
+// get returns the entry for key, or the reason for the miss. With use set, it marks the entry as used now.
+func (c Cache) get(key Key, use bool) (entry, error) {
+	path := c.path(key, false)
+	e, lastUse, err := readEntry(path)
+	if errors.Is(err, errOtherFormat) {
+		path = c.path(key, true)
+		if e, lastUse, err = readEntry(path); errors.Is(err, fs.ErrNotExist) {
+			err = errOtherFormat
+		}
+	}
+	if err != nil {
+		return entry{}, err
+	}
+	if e.Recipe.key() != key {
+		return entry{}, errDamaged
+	}
+	if now := time.Now(); use && now.Sub(lastUse) > time.Second {
+		_ = os.Chtimes(path, now, now) // A read-only cache is still a cache.
+	}
+	return e, nil
+}
+
+func (c Cache) put(key Key, e entry) error {
+	file, err := e.marshal()
+	if err != nil {
+		return err
+	}
+	_, _, err = readEntry(c.path(key, false))
+	if err := atomicfile.Write(c.path(key, errors.Is(err, errOtherFormat)), file); err != nil {
+		return fmt.Errorf("cannot save to the cache: %w", err)
+	}
+	return nil
+}
+
+func readEntry(path string) (e entry, lastUse time.Time, err error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return e, lastUse, err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return e, lastUse, err
+	}
+	// One read of a known size: a warm run is little else.
+	file := make([]byte, min(info.Size(), maxEntryBytes))
+	if _, err := io.ReadFull(f, file); err != nil {
+		return e, lastUse, errDamaged
+	}
+	e, err = unmarshalEntry(file)
+	return e, info.ModTime(), err
+}
+
+var entryName = regexp.MustCompile(`^([0-9a-f]{2})[0-9a-f]{62}(\.v[0-9]+)?\.entry(` + regexp.QuoteMeta(atomicfile.TempMark) + `[A-Z2-7]+)?$`)
+
+// A cacheFile is a file named and placed as an entry, or an unfinished one, would be.
+type cacheFile struct {
+	path       string
+	unfinished bool
+}
+
+func (c Cache) files() ([]cacheFile, error) {
+	folders, err := os.ReadDir(c.Dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var files []cacheFile
+	for _, folder := range folders {
+		if !folder.IsDir() || len(folder.Name()) != 2 {
+			continue
+		}
+		names, err := os.ReadDir(filepath.Join(c.Dir, folder.Name()))
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			if m := entryName.FindStringSubmatch(name.Name()); m != nil && m[1] == folder.Name() && name.Type().IsRegular() {
+				files = append(files, cacheFile{filepath.Join(c.Dir, folder.Name(), name.Name()), m[3] != ""})
+			}
+		}
+	}
+	return files, nil
+}

@@ -1,0 +1,224 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"strconv"
+
+	"phaselab/pipeline/fingerprint"
+)
+
+// A Graph holds stages and, once run, their results. Adding a stage twice gives one
+// node. It is not safe for concurrent use.
+type Graph struct {
+	code    *fingerprint.Tree
+	nodes   []*node
+	known   map[string]*node
+	checked map[reflect.Type]bool
+	ready   []*node // nodes whose inputs are done, not yet looked up in the cache
+	missing []*node // nodes that the cache lacks, not yet queued
+	err     error   // the first stage refused
+
+	secondsLeft float64
+}
+
+// NewGraph returns an empty graph for stages whose source is in code.
+func NewGraph(code *fingerprint.Tree) *Graph {
+	return &Graph{code: code, known: map[string]*node{}, checked: map[reflect.Type]bool{}}
+}
+
+type state int
+
+const (
+	waiting state = iota // for inputs, or to be looked up
+	missed               // the cache lacks it
+	done
+)
+
+type node struct {
+	id         int
+	label      Label
+	stage      reflect.Value
+	parameters string
+	code       string
+	inputs     []*node
+	seconds    float64
+	bytes      float64
+
+	// compute runs the nodes of one batch, this node first.
+	compute func(ctx context.Context, batch []*node) ([]product, error)
+	batch   string
+	// advance is set on the node that stands for a whole plan, which is not itself a stage.
+	advance func() error
+
+	state      state
+	unfinished int
+	dependents []*node
+	key        Key
+	miss       error
+	payload    []byte
+	content    contentHash
+	platform   string
+}
+
+// A Node is a stage in a graph, with a result of type T.
+type Node[T any] struct{ node *node }
+
+// A Handle is a Node of any type.
+type Handle interface{ untyped() *node }
+
+func (n Node[T]) untyped() *node { return n.node }
+
+// Done reports whether the result is known.
+func (n Node[T]) Done() bool { return n.node.state == done }
+
+// Value returns a fresh copy of the result. It panics unless the node is Done.
+func (n Node[T]) Value() T {
+	if !n.Done() {
+		panic("pipeline: " + n.node.label.String() + " has not run")
+	}
+	return must(decode[T](n.node.payload))
+}
+
+// KeyOf returns the key of a node that is done. A plan's is that of its last wave.
+func KeyOf(h Handle) Key { return h.untyped().key }
+
+// Add puts a stage without inputs in the graph.
+func Add[S Source[Out], Out any](g *Graph, label Label, stage S) Node[Out] {
+	n, fresh := g.add(label, reflect.ValueOf(stage), reflect.TypeFor[Out](), nil)
+	if !fresh {
+		return Node[Out]{n}
+	}
+	run := func(ctx context.Context, _ []S) ([]Out, error) {
+		result, err := stage.Run(ctx)
+		return []Out{result}, err
+	}
+	if batcher, ok := any(stage).(Batcher[S, Out]); ok {
+		n.batch, run = typeName(n.stage.Type())+" "+batcher.Batch(), batcher.RunBatch
+	}
+	n.compute = func(ctx context.Context, batch []*node) ([]product, error) {
+		stages := make([]S, len(batch))
+		for i, member := range batch {
+			stages[i], _ = reflect.TypeAssert[S](member.stage) // A batch's name holds its type.
+		}
+		results, err := run(ctx, stages)
+		if err != nil {
+			return nil, err
+		}
+		products := make([]product, len(batch))
+		for i := range products {
+			if products[i], err = encode(stages[i], results[i]); err != nil {
+				return nil, err
+			}
+		}
+		return products, nil
+	}
+	return Node[Out]{n}
+}
+
+// Then puts in the graph a stage that reads the results of inputs, in their order.
+func Then[In, Out any](g *Graph, label Label, stage Step[In, Out], inputs ...Node[In]) Node[Out] {
+	return addStep(g, label, reflect.ValueOf(stage), stage.Run, inputs)
+}
+
+func addStep[In, Out any](g *Graph, label Label, stage reflect.Value, run func(context.Context, []In) (Out, error), inputs []Node[In]) Node[Out] {
+	nodes := make([]*node, len(inputs))
+	for i, input := range inputs {
+		nodes[i] = input.node
+	}
+	n, fresh := g.add(label, stage, reflect.TypeFor[Out](), nodes)
+	if fresh {
+		n.compute = func(ctx context.Context, _ []*node) ([]product, error) {
+			values, err := decodeAll[In](nodes)
+			if err != nil {
+				return nil, err
+			}
+			result, err := run(ctx, values)
+			if err != nil {
+				return nil, err
+			}
+			p, err := encode(stage.Interface(), result)
+			return []product{p}, err
+		}
+	}
+	return Node[Out]{n}
+}
+
+func (g *Graph) add(label Label, stage reflect.Value, result reflect.Type, inputs []*node) (n *node, fresh bool) {
+	code, err := g.check(stage.Type(), result)
+	if err != nil {
+		if g.err == nil {
+			g.err = fmt.Errorf("stage %s (%s): %w", stage.Type(), label, err)
+		}
+		return &node{label: label}, false
+	}
+	parameters := parameterLines(stage)
+	identity := []byte(parameters)
+	for _, input := range inputs {
+		identity = strconv.AppendInt(append(identity, ' '), int64(input.id), 10)
+	}
+	if n := g.known[string(identity)]; n != nil {
+		return n, false
+	}
+	n = g.newNode(label)
+	n.stage, n.parameters, n.code = stage, parameters, code
+	if timed, ok := reflect.TypeAssert[Timed](stage); ok {
+		g.setSeconds(n, timed.Seconds())
+	}
+	if sized, ok := reflect.TypeAssert[Sized](stage); ok {
+		n.bytes = sized.Bytes()
+	}
+	g.known[string(identity)] = n
+	g.await(n, inputs...)
+	return n, true
+}
+
+// check returns the code fingerprint of a stage type that is fit to be cached.
+func (g *Graph) check(stage, result reflect.Type) (string, error) {
+	if stage.Kind() != reflect.Struct {
+		return "", errors.New("a stage must be a struct, passed by value")
+	}
+	if err := errors.Join(checkPlain(stage, g.checked), checkPlain(result, g.checked)); err != nil {
+		return "", err
+	}
+	return g.code.Lines(stage.PkgPath())
+}
+
+func (g *Graph) newNode(label Label) *node {
+	n := &node{id: len(g.nodes), label: label}
+	g.nodes = append(g.nodes, n)
+	return n
+}
+
+func (g *Graph) setSeconds(n *node, seconds float64) {
+	g.secondsLeft += seconds - n.seconds
+	n.seconds = seconds
+}
+
+// await adds inputs to n, which is ready as soon as all are done.
+func (g *Graph) await(n *node, inputs ...*node) {
+	n.inputs = append(n.inputs, inputs...)
+	for _, input := range inputs {
+		if input.state != done {
+			n.unfinished++
+			input.dependents = append(input.dependents, n)
+		}
+	}
+	if n.unfinished == 0 {
+		g.ready = append(g.ready, n)
+	}
+}
+
+// finish releases the dependents of a node whose result has been filled in.
+func (g *Graph) finish(n *node) {
+	n.state = done
+	g.secondsLeft -= n.seconds
+	for _, dependent := range n.dependents {
+		if dependent.unfinished--; dependent.unfinished == 0 {
+			g.ready = append(g.ready, dependent)
+		}
+	}
+	n.dependents = nil
+}

@@ -1,0 +1,169 @@
+package pipeline
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"runtime"
+	"sync"
+)
+
+const platform = runtime.GOOS + "/" + runtime.GOARCH
+
+// A Runner brings graphs up to date. It is not safe for concurrent use.
+type Runner struct {
+	Cache Cache
+	Jobs  int // stages computed at once; at least 1
+	// Memory bounds the summed Bytes of the stages in flight, though one may always run. Zero is no bound.
+	Memory float64
+	// Progress, if set, is told the estimated core-seconds done and left after each task.
+	Progress func(done, left float64)
+
+	Stats Stats
+}
+
+// Stats counts what a Runner has done.
+type Stats struct {
+	Ran, Cached int     // stages
+	Units       int     // of the Counted stages that ran
+	Seconds     float64 // the estimates of the stages that ran
+}
+
+// Load takes from the cache every result that it can, and computes nothing.
+func (r *Runner) Load(g *Graph) error { return r.load(g, true) }
+
+// Peek is Load without marking any entry as used.
+func (r *Runner) Peek(g *Graph) error { return r.load(g, false) }
+
+func (r *Runner) load(g *Graph, use bool) error {
+	for g.err == nil && len(g.ready) > 0 {
+		ready := g.ready
+		g.ready = nil
+		r.inParallel(len(ready), func(i int) {
+			if n := ready[i]; n.advance == nil {
+				n.key = n.recipe().key()
+				r.lookUp(n, use)
+			}
+		})
+		for _, n := range ready {
+			switch {
+			case n.advance != nil:
+				if err := n.advance(); err != nil {
+					return err
+				}
+			case n.miss == nil:
+				r.Stats.Cached++
+				g.finish(n)
+			default:
+				n.state = missed
+				g.missing = append(g.missing, n)
+			}
+		}
+	}
+	return g.err
+}
+
+func (r *Runner) lookUp(n *node, use bool) {
+	var e entry
+	if e, n.miss = r.Cache.get(n.key, use); n.miss == nil {
+		n.payload, n.content, n.platform = e.Payload, e.Content, e.Platform
+	}
+}
+
+func (r *Runner) inParallel(count int, do func(i int)) {
+	workers := min(max(r.Jobs, 1), count)
+	var wg sync.WaitGroup
+	for w := range workers {
+		wg.Go(func() {
+			for i := w; i < count; i += workers {
+				do(i)
+			}
+		})
+	}
+	wg.Wait()
+}
+
+// Run computes every result that the cache lacks. After a failure it starts nothing
+// more; whatever had finished stays in the cache.
+func (r *Runner) Run(ctx context.Context, g *Graph) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	var (
+		queue    taskQueue
+		finished = make(chan *task)
+		running  int
+		bytes    float64
+	)
+	for {
+		if ctx.Err() == nil {
+			if err := r.Load(g); err != nil {
+				cancel(err)
+			}
+			queue.push(g.missing)
+			g.missing = nil
+		}
+		for ctx.Err() == nil && running < max(r.Jobs, 1) {
+			t := queue.next()
+			if t == nil || running > 0 && r.Memory > 0 && bytes+t.bytes > r.Memory {
+				break
+			}
+			queue.pop()
+			running, bytes = running+1, bytes+t.bytes
+			go func() {
+				t.err = r.execute(ctx, t)
+				finished <- t
+			}()
+		}
+		if running == 0 {
+			return context.Cause(ctx)
+		}
+		t := <-finished
+		running, bytes = running-1, bytes-t.bytes
+		if t.err != nil {
+			cancel(t.err)
+			continue
+		}
+		r.record(g, t)
+	}
+}
+
+func (r *Runner) record(g *Graph, t *task) {
+	r.Stats.Units += t.units
+	for _, n := range t.nodes {
+		if n.miss == nil {
+			r.Stats.Cached++
+		} else {
+			r.Stats.Ran++
+			r.Stats.Seconds += n.seconds
+		}
+		g.finish(n)
+	}
+	if r.Progress != nil {
+		r.Progress(r.Stats.Seconds, g.SecondsLeft())
+	}
+}
+
+// execute computes and saves those of a task's nodes that no other process has saved meanwhile.
+func (r *Runner) execute(ctx context.Context, t *task) error {
+	var batch []*node
+	for _, n := range t.nodes {
+		if r.lookUp(n, true); n.miss != nil {
+			batch = append(batch, n)
+		}
+	}
+	if len(batch) == 0 {
+		return nil
+	}
+	products, err := batch[0].compute(ctx, batch)
+	if err != nil {
+		return fmt.Errorf("%s: %w", batch[0].label, err)
+	}
+	for i, n := range batch {
+		n.payload, n.content, n.platform = products[i].payload, sha256.Sum256(products[i].payload), platform
+		t.units += products[i].units
+		if err := r.Cache.put(n.key, entry{n.label, n.platform, n.recipe(), n.content, n.payload}); err != nil {
+			return fmt.Errorf("%s: %w", n.label, err)
+		}
+	}
+	return nil
+}
