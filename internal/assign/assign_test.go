@@ -202,7 +202,7 @@ func TestAwkwardCosts(t *testing.T) {
 		// On a line, many matchings have the same total distance but for rounding.
 		{"near ties", 1e-12, func(i, j int) float64 { return math.Abs(point[i] - point[n+j] + 1) }},
 		{"ties but for rounding", 1e-12, func(i, j int) float64 { return point[i] + point[n+j] }},
-		{"one good lane", 1e-12, func(_, j int) float64 { return rng.Float64() + float64(min(j%lanes, 1)) }},
+		{"overfull shortlists", 1e-12, func(_, j int) float64 { return rng.Float64() + float64(j%lanes/cutRank) }},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			d := tabulate(n, n, c.at)
@@ -264,7 +264,7 @@ func TestBadEntryIsNamed(t *testing.T) {
 
 func TestOverflowIsAnError(t *testing.T) {
 	const top = math.MaxFloat64
-	for _, data := range [][]float64{{top, top, top, top}, {-top, top, -top, top}, {-top, top, -top, inf}} {
+	for _, data := range [][]float64{{top, top, top, top}, {-top, top, -top, top}, {-top, top, top, inf}} {
 		if _, err := Solve(t.Context(), NewDense(2, 2, data)); !errors.Is(err, errOverflow) {
 			t.Errorf("%v: error %v", data, err)
 		}
