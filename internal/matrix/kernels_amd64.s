@@ -13,7 +13,7 @@ DATA laneNumbers<>+56(SB)/8, $0x0000000000000007
 GLOBL laneNumbers<>(SB), RODATA|NOPTR, $64
 
 // func multiplyAVX2(a *float64, b *float64, c *float64, rows int, depth int, bStep int, bCols *[8]int, cCols *[8]int, add bool)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·multiplyAVX2(SB), NOSPLIT, $0-65
 	MOVQ         rows+24(FP), AX
 	CMPQ         AX, $0x04
@@ -43,20 +43,32 @@ TEXT ·multiplyAVX2(SB), NOSPLIT, $0-65
 	MOVQ         c+16(FP), AX
 	MOVQ         cCols+56(FP), CX
 	MOVQ         (CX), DX
+	PREFETCHT0   96(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Y0
+	PREFETCHT0   128(AX)(DX*8)
 	VMOVUPD      32(AX)(DX*8), Y1
+	PREFETCHT0   160(AX)(DX*8)
 	VMASKMOVPD   64(AX)(DX*8), Y12, Y2
 	MOVQ         8(CX), DX
+	PREFETCHT0   96(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Y3
+	PREFETCHT0   128(AX)(DX*8)
 	VMOVUPD      32(AX)(DX*8), Y4
+	PREFETCHT0   160(AX)(DX*8)
 	VMASKMOVPD   64(AX)(DX*8), Y12, Y5
 	MOVQ         16(CX), DX
+	PREFETCHT0   96(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Y6
+	PREFETCHT0   128(AX)(DX*8)
 	VMOVUPD      32(AX)(DX*8), Y7
+	PREFETCHT0   160(AX)(DX*8)
 	VMASKMOVPD   64(AX)(DX*8), Y12, Y8
 	MOVQ         24(CX), DX
+	PREFETCHT0   96(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Y9
+	PREFETCHT0   128(AX)(DX*8)
 	VMOVUPD      32(AX)(DX*8), Y10
+	PREFETCHT0   160(AX)(DX*8)
 	VMASKMOVPD   64(AX)(DX*8), Y12, Y11
 
 tile3Start:
@@ -90,6 +102,7 @@ tile3Step:
 	VFMADD231PD  Y12, Y15, Y9
 	VFMADD231PD  Y13, Y15, Y10
 	VFMADD231PD  Y14, Y15, Y11
+	PREFETCHT1   128(DI)
 	ADDQ         $0x00000060, SI
 	LEAQ         (DI)(R8*8), DI
 	DECQ         R9
@@ -140,16 +153,24 @@ tile2:
 	MOVQ         c+16(FP), AX
 	MOVQ         cCols+56(FP), CX
 	MOVQ         (CX), DX
+	PREFETCHT0   96(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Y0
+	PREFETCHT0   128(AX)(DX*8)
 	VMASKMOVPD   32(AX)(DX*8), Y12, Y1
 	MOVQ         8(CX), DX
+	PREFETCHT0   96(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Y3
+	PREFETCHT0   128(AX)(DX*8)
 	VMASKMOVPD   32(AX)(DX*8), Y12, Y4
 	MOVQ         16(CX), DX
+	PREFETCHT0   96(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Y6
+	PREFETCHT0   128(AX)(DX*8)
 	VMASKMOVPD   32(AX)(DX*8), Y12, Y7
 	MOVQ         24(CX), DX
+	PREFETCHT0   96(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Y9
+	PREFETCHT0   128(AX)(DX*8)
 	VMASKMOVPD   32(AX)(DX*8), Y12, Y10
 
 tile2Start:
@@ -178,6 +199,7 @@ tile2Step:
 	VBROADCASTSD (DI)(AX*8), Y15
 	VFMADD231PD  Y12, Y15, Y9
 	VFMADD231PD  Y13, Y15, Y10
+	PREFETCHT1   128(DI)
 	ADDQ         $0x00000060, SI
 	LEAQ         (DI)(R8*8), DI
 	DECQ         R9
@@ -220,12 +242,16 @@ tile1:
 	MOVQ         c+16(FP), AX
 	MOVQ         cCols+56(FP), CX
 	MOVQ         (CX), DX
+	PREFETCHT0   96(AX)(DX*8)
 	VMASKMOVPD   (AX)(DX*8), Y12, Y0
 	MOVQ         8(CX), DX
+	PREFETCHT0   96(AX)(DX*8)
 	VMASKMOVPD   (AX)(DX*8), Y12, Y3
 	MOVQ         16(CX), DX
+	PREFETCHT0   96(AX)(DX*8)
 	VMASKMOVPD   (AX)(DX*8), Y12, Y6
 	MOVQ         24(CX), DX
+	PREFETCHT0   96(AX)(DX*8)
 	VMASKMOVPD   (AX)(DX*8), Y12, Y9
 
 tile1Start:
@@ -249,6 +275,7 @@ tile1Step:
 	VFMADD231PD  Y12, Y15, Y6
 	VBROADCASTSD (DI)(AX*8), Y15
 	VFMADD231PD  Y12, Y15, Y9
+	PREFETCHT1   128(DI)
 	ADDQ         $0x00000060, SI
 	LEAQ         (DI)(R8*8), DI
 	DECQ         R9
@@ -311,7 +338,7 @@ step:
 	RET
 
 // func multiplyAVX512(a *float64, b *float64, c *float64, rows int, depth int, bStep int, bCols *[8]int, cCols *[8]int, add bool)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·multiplyAVX512(SB), NOSPLIT, $0-65
 	MOVQ         rows+24(FP), AX
 	CMPQ         AX, $0x08
@@ -353,36 +380,60 @@ TEXT ·multiplyAVX512(SB), NOSPLIT, $0-65
 	MOVQ         c+16(FP), AX
 	MOVQ         cCols+56(FP), CX
 	MOVQ         (CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Z0
+	PREFETCHT0   256(AX)(DX*8)
 	VMOVUPD      64(AX)(DX*8), Z1
+	PREFETCHT0   320(AX)(DX*8)
 	VMOVUPD      128(AX)(DX*8), K1, Z2
 	MOVQ         8(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Z3
+	PREFETCHT0   256(AX)(DX*8)
 	VMOVUPD      64(AX)(DX*8), Z4
+	PREFETCHT0   320(AX)(DX*8)
 	VMOVUPD      128(AX)(DX*8), K1, Z5
 	MOVQ         16(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Z6
+	PREFETCHT0   256(AX)(DX*8)
 	VMOVUPD      64(AX)(DX*8), Z7
+	PREFETCHT0   320(AX)(DX*8)
 	VMOVUPD      128(AX)(DX*8), K1, Z8
 	MOVQ         24(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Z9
+	PREFETCHT0   256(AX)(DX*8)
 	VMOVUPD      64(AX)(DX*8), Z10
+	PREFETCHT0   320(AX)(DX*8)
 	VMOVUPD      128(AX)(DX*8), K1, Z11
 	MOVQ         32(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Z12
+	PREFETCHT0   256(AX)(DX*8)
 	VMOVUPD      64(AX)(DX*8), Z13
+	PREFETCHT0   320(AX)(DX*8)
 	VMOVUPD      128(AX)(DX*8), K1, Z14
 	MOVQ         40(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Z15
+	PREFETCHT0   256(AX)(DX*8)
 	VMOVUPD      64(AX)(DX*8), Z16
+	PREFETCHT0   320(AX)(DX*8)
 	VMOVUPD      128(AX)(DX*8), K1, Z17
 	MOVQ         48(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Z18
+	PREFETCHT0   256(AX)(DX*8)
 	VMOVUPD      64(AX)(DX*8), Z19
+	PREFETCHT0   320(AX)(DX*8)
 	VMOVUPD      128(AX)(DX*8), K1, Z20
 	MOVQ         56(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Z21
+	PREFETCHT0   256(AX)(DX*8)
 	VMOVUPD      64(AX)(DX*8), Z22
+	PREFETCHT0   320(AX)(DX*8)
 	VMOVUPD      128(AX)(DX*8), K1, Z23
 
 tile3Start:
@@ -436,6 +487,7 @@ tile3Step:
 	VFMADD231PD  Z24, Z27, Z21
 	VFMADD231PD  Z25, Z27, Z22
 	VFMADD231PD  Z26, Z27, Z23
+	PREFETCHT1   128(R11)
 	ADDQ         $0x000000c0, R10
 	LEAQ         (R11)(R12*8), R11
 	DECQ         R13
@@ -510,28 +562,44 @@ tile2:
 	MOVQ         c+16(FP), AX
 	MOVQ         cCols+56(FP), CX
 	MOVQ         (CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Z0
+	PREFETCHT0   256(AX)(DX*8)
 	VMOVUPD      64(AX)(DX*8), K1, Z1
 	MOVQ         8(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Z3
+	PREFETCHT0   256(AX)(DX*8)
 	VMOVUPD      64(AX)(DX*8), K1, Z4
 	MOVQ         16(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Z6
+	PREFETCHT0   256(AX)(DX*8)
 	VMOVUPD      64(AX)(DX*8), K1, Z7
 	MOVQ         24(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Z9
+	PREFETCHT0   256(AX)(DX*8)
 	VMOVUPD      64(AX)(DX*8), K1, Z10
 	MOVQ         32(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Z12
+	PREFETCHT0   256(AX)(DX*8)
 	VMOVUPD      64(AX)(DX*8), K1, Z13
 	MOVQ         40(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Z15
+	PREFETCHT0   256(AX)(DX*8)
 	VMOVUPD      64(AX)(DX*8), K1, Z16
 	MOVQ         48(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Z18
+	PREFETCHT0   256(AX)(DX*8)
 	VMOVUPD      64(AX)(DX*8), K1, Z19
 	MOVQ         56(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), Z21
+	PREFETCHT0   256(AX)(DX*8)
 	VMOVUPD      64(AX)(DX*8), K1, Z22
 
 tile2Start:
@@ -576,6 +644,7 @@ tile2Step:
 	VBROADCASTSD (R11)(AX*8), Z27
 	VFMADD231PD  Z24, Z27, Z21
 	VFMADD231PD  Z25, Z27, Z22
+	PREFETCHT1   128(R11)
 	ADDQ         $0x000000c0, R10
 	LEAQ         (R11)(R12*8), R11
 	DECQ         R13
@@ -634,20 +703,28 @@ tile1:
 	MOVQ         c+16(FP), AX
 	MOVQ         cCols+56(FP), CX
 	MOVQ         (CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), K1, Z0
 	MOVQ         8(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), K1, Z3
 	MOVQ         16(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), K1, Z6
 	MOVQ         24(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), K1, Z9
 	MOVQ         32(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), K1, Z12
 	MOVQ         40(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), K1, Z15
 	MOVQ         48(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), K1, Z18
 	MOVQ         56(CX), DX
+	PREFETCHT0   192(AX)(DX*8)
 	VMOVUPD      (AX)(DX*8), K1, Z21
 
 tile1Start:
@@ -683,6 +760,7 @@ tile1Step:
 	VFMADD231PD  Z24, Z27, Z18
 	VBROADCASTSD (R11)(AX*8), Z27
 	VFMADD231PD  Z24, Z27, Z21
+	PREFETCHT1   128(R11)
 	ADDQ         $0x000000c0, R10
 	LEAQ         (R11)(R12*8), R11
 	DECQ         R13

@@ -25,8 +25,8 @@ func (p problem) String() string {
 }
 
 // fenced returns a random rows×cols operand and all its storage, in which pad
-// NaNs lie on every side of it. The NaN has a payload, which arithmetic would
-// carry along, and is signalling, so that arithmetic changes it.
+// NaNs lie on every side of it. They are signalling NaNs, so that any
+// arithmetic on one changes its bits.
 func fenced(r *rand.Rand, rows, cols int, op Op, pad int) (Operand, []float64) {
 	if op == Transposed {
 		rows, cols = cols, rows

@@ -97,9 +97,11 @@ func (t target) moveSums(vectors int, laneNumbers Mem, store bool) {
 	for j := range t.cols {
 		MOVQ(Mem{Base: cCols, Disp: 8 * j}, column)
 		for v := range vectors {
-			var from, to Op = Mem{Base: c, Index: column, Scale: 8, Disp: v * t.bytes()}, t.sum(v, j)
-			if store {
+			entries := Mem{Base: c, Index: column, Scale: 8, Disp: v * t.bytes()}
+			var from, to Op = t.sum(v, j), entries
+			if !store {
 				from, to = to, from
+				PREFETCHT0(entries.Offset(tileVectors * t.bytes())) // the tile below
 			}
 			if v == last {
 				masked(from, to)
@@ -127,6 +129,7 @@ func (t target) accumulate(vectors int, loop string) {
 		VBROADCASTSD(Mem{Base: b, Index: column, Scale: 8}, t.bEntry())
 		t.addColumn(vectors, j)
 	}
+	PREFETCHT1(Mem{Base: b, Disp: 128}) // if b is transposed, a later tile's columns
 	ADDQ(U32(tileVectors*t.bytes()), a)
 	LEAQ(Mem{Base: b, Index: bStep, Scale: 8}, b)
 	DECQ(depth)

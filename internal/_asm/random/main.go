@@ -65,6 +65,24 @@ func (t target) rotate(by uint8, src, dst reg.Register) {
 	VORPD(src, dst, dst)
 }
 
+// advance takes one step of xoshiro256.
+func (t target) advance(s []reg.Register, mixed, shifted reg.Register) {
+	Comment("Advance the state.")
+	VPSLLQ(U8(17), s[1], shifted)
+	VXORPD(s[1], s[3], mixed)
+	if t.spec == reg.S512 {
+		const xorOfThree = U8(0x96)
+		VPTERNLOGQ(xorOfThree, s[0], s[2], s[1])
+		VPTERNLOGQ(xorOfThree, s[0], shifted, s[2])
+	} else {
+		VXORPD(s[0], s[2], s[2])
+		VXORPD(s[2], s[1], s[1])
+		VXORPD(shifted, s[2], s[2])
+	}
+	VXORPD(mixed, s[0], s[0])
+	t.rotate(45, mixed, s[3])
+}
+
 func (t target) uniform() {
 	TEXT("uniform"+t.name, NOSPLIT, "func(s *[4][8]uint64, dst []float64, scale float64)")
 	Doc("uniform" + t.name + " is uniformGo for a positive number of batches.")
@@ -90,14 +108,7 @@ func (t target) uniform() {
 		t.rotate(23, temp, word)
 		VPADDQ(s[0], word, word)
 
-		Comment("Advance xoshiro256.")
-		VXORPD(s[0], s[2], s[2])
-		VXORPD(s[1], s[3], temp)
-		VXORPD(temp, s[0], s[0])
-		t.rotate(45, temp, s[3])
-		VPSLLQ(U8(17), s[1], temp)
-		VXORPD(s[2], s[1], s[1])
-		VXORPD(temp, s[2], s[2])
+		t.advance(s, temp, t.vector(9))
 
 		Comment("scale * signedUnit(word)")
 		VPSLLQ(U8(63), word, temp)
@@ -163,15 +174,6 @@ func (t target) boxMuller() {
 	TEXT("boxMuller"+t.name, NOSPLIT, "func(values []float64)")
 	Doc("boxMuller" + t.name + " is boxMullerGo for a positive number of batches.")
 	Pragma("noescape")
-	// Two short loops overlap their iterations better than one long one.
-	t.overPairs("radii", t.radius)
-	t.overPairs("angles", t.turn)
-	VZEROUPPER()
-	RET()
-}
-
-// overPairs emits a loop that gives body the addresses of the two halves of its pairs.
-func (t target) overPairs(loop string, body func(u, v group)) {
 	values, left := Load(Param("values").Base(), GP64()), Load(Param("values").Len(), GP64())
 	var u, v group
 	for chain := range t.chains {
@@ -179,17 +181,19 @@ func (t target) overPairs(loop string, body func(u, v group)) {
 		first := Mem{Base: values, Disp: at + at/rowBytes*rowBytes}
 		u, v = append(u, first), append(v, first.Offset(rowBytes))
 	}
-	Label(loop)
-	body(u, v)
+	Label("pairs")
+	t.turn(t.radius(u), u, v)
 	step := 2 * t.chains * t.bytes()
 	ADDQ(U32(step), values)
 	SUBQ(U32(step/8), left)
-	JG(LabelRef(loop))
+	JG(LabelRef("pairs"))
+	VZEROUPPER()
+	RET()
 }
 
-// radius replaces u by copysign(sqrt(minusTwoLog(|u|)), u).
-func (t target) radius(u, _ group) {
-	x, e, temp, sum := t.group(0), t.group(1), t.group(2), t.group(3)
+// radius returns copysign(sqrt(minusTwoLog(|u|)), u).
+func (t target) radius(u group) group {
+	x, e, temp, sum := t.group(0), t.group(1), t.group(2), t.group(4)
 	each(VANDPD, u, t.constant(notSign), x)
 	each(VPADDQ, t.constant(toSqrtHalf), x, x)
 
@@ -215,11 +219,11 @@ func (t target) radius(u, _ group) {
 	each(VSQRTPD, sum, sum)
 	each(VANDPD, u, t.constant(sign), temp)
 	each(VORPD, temp, sum, sum)
-	each(VMOVUPD, sum, u)
+	return sum
 }
 
-// turn replaces a radius and a uniform value by the point's two coordinates.
-func (t target) turn(radius, v group) {
+// turn replaces u and v by the point at the given radius and v's angle.
+func (t target) turn(radius, u, v group) {
 	angle, square, sin, cos := t.group(0), t.group(1), t.group(2), t.group(3)
 	each(VMULPD, v, t.constant(halfPi), angle)
 	each(VMULPD, angle, angle, square)
@@ -228,6 +232,6 @@ func (t target) turn(radius, v group) {
 	each(VMULPD, angle, sin, sin)
 	each(VMULPD, radius, sin, sin)
 	each(VMULPD, radius, cos, cos)
-	each(VMOVUPD, cos, radius)
+	each(VMOVUPD, cos, u)
 	each(VMOVUPD, sin, v)
 }
