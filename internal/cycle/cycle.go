@@ -1,9 +1,11 @@
 // Package cycle finds the cycles of cost at most zero in a complete graph whose
 // costs are a low-rank product, in O(n) memory beyond the factors.
 //
-// It is Bellman-Ford from labels of zero. A row's arcs are never stored: the screen
-// lists those that could lower a label, and a row is scanned again only if its own
-// label falls. With few negative costs the whole search takes about one product.
+// It is Bellman-Ford, which may start from any labels, and it stores no arcs. One
+// pass finds a floor under each row. A row with a positive floor takes the lowest
+// label at which none of its arcs matters, and few paths then run low enough to
+// reach it. The other rows, and any whose label falls later, are scanned for the
+// arcs that could lower a label. The whole search takes little more than one product.
 package cycle
 
 import (
@@ -28,19 +30,20 @@ type node struct {
 	depth   float64
 	hops    int
 	parent  int  // the node that last lowered the label, or none
-	waiting bool // for a scan
+	waiting bool // for its floor or a scan
 }
 
 const none = -1
 
 // A Finder holds a search's memory, for reuse. The zero value is ready.
 type Finder struct {
-	screen  *screen.Screen
-	graph   Graph
-	colTerm []float64
-	nodes   []node
-	again   []int // rows whose label fell after their scan, oldest first
-	cycle   []int
+	screen           *screen.Screen
+	graph            Graph
+	rowTerm, colTerm []float64
+	nodes            []node
+	queue            []int // rows to scan, oldest first
+	terms            [screen.TileRows]float64
+	cycle            []int
 }
 
 // Bytes returns the memory that a Finder needs for n nodes.
@@ -51,35 +54,67 @@ func Bytes(n int) float64 { return 64 * float64(n) }
 // rowTerm[i] + colTerm[j] − uᵢ·vⱼ, with the factors that s has quantised.
 // order lists every node once; those likeliest to be on a cycle should come first.
 func (f *Finder) Search(s *screen.Screen, rowTerm, colTerm []float64, order []int, g Graph) bool {
-	f.screen, f.graph, f.colTerm = s, g, colTerm
-	f.nodes, f.again = slices.Grow(f.nodes[:0], len(order))[:len(order)], f.again[:0]
+	f.screen, f.graph, f.rowTerm, f.colTerm = s, g, rowTerm, colTerm
+	f.nodes, f.queue = slices.Grow(f.nodes[:0], len(order))[:len(order)], f.queue[:0]
 	for j := range f.nodes {
 		f.nodes[j] = node{parent: none, waiting: true}
 		s.SetColumn(j, colTerm[j])
 	}
-	var (
-		rows  [screen.TileRows]int
-		terms [screen.TileRows]float64
-	)
-	for len(order) > 0 || len(f.again) > 0 {
-		// Repeated rows go first, so that a cycle shows early, but only in full tiles.
-		var count int
-		if len(f.again) >= len(rows) || len(order) == 0 {
-			count = copy(rows[:], f.again)
-			f.again = slices.Delete(f.again, 0, count)
-		} else {
-			count = copy(rows[:], order)
-			order = order[count:]
-		}
-		for r, i := range rows[:count] {
-			f.nodes[i].waiting = false
-			terms[r] = rowTerm[i] + f.nodes[i].depth
-		}
-		if !s.Scan(rows[:count], terms[:count], f.relax) {
+	for done := 0; done < len(order) || len(f.queue) > 0; {
+		// Scans are cheapest once every floor is known. But if most rows need
+		// one, bad cycles abound, and scanning now will end the search early.
+		if done < len(order) && len(f.queue) < screen.TileRows+done/2 {
+			rows := order[done:min(done+screen.TileRows, len(order))]
+			f.sink(rows)
+			done += len(rows)
+		} else if !f.scan() {
 			return false
 		}
 	}
 	return true
+}
+
+// take marks rows as seen at their present labels, and returns their terms.
+func (f *Finder) take(rows []int) []float64 {
+	for r, i := range rows {
+		f.nodes[i].waiting = false
+		f.terms[r] = f.rowTerm[i] + f.nodes[i].depth
+	}
+	return f.terms[:len(rows)]
+}
+
+// sink lowers each row's label by its floor, or queues the row if that is not positive.
+func (f *Finder) sink(rows []int) {
+	floors := f.take(rows)
+	f.screen.Floors(rows, floors)
+	for r, i := range rows {
+		if floors[r] > 0 {
+			f.label(i, f.nodes[i].depth-floors[r], 0, none)
+		} else {
+			f.enqueue(i)
+		}
+	}
+}
+
+// scan relaxes the arcs of the rows that have waited longest, and reports whether the search goes on.
+func (f *Finder) scan() bool {
+	var tile [screen.TileRows]int
+	rows := tile[:copy(tile[:], f.queue)]
+	f.queue = f.queue[len(rows):]
+	return f.screen.Scan(rows, f.take(rows), f.relax)
+}
+
+func (f *Finder) label(j int, depth float64, hops, parent int) {
+	n := &f.nodes[j]
+	n.depth, n.hops, n.parent = depth, hops, parent
+	f.screen.SetColumn(j, f.colTerm[j]-depth)
+}
+
+func (f *Finder) enqueue(i int) {
+	if !f.nodes[i].waiting {
+		f.nodes[i].waiting = true
+		f.queue = append(f.queue, i)
+	}
 }
 
 // relax lowers j's label through i if it can, and reports whether the search goes on.
@@ -99,12 +134,8 @@ func (f *Finder) relax(i, j int) bool {
 		case depth == to.depth && from.hops < to.hops:
 			return true
 		case !f.closes(i, j):
-			to.depth, to.hops, to.parent = depth, from.hops+1, i
-			f.screen.SetColumn(j, f.colTerm[j]-depth)
-			if !to.waiting {
-				to.waiting = true
-				f.again = append(f.again, j)
-			}
+			f.label(j, depth, from.hops+1, i)
+			f.enqueue(j)
 			return true
 		}
 		if !f.graph.Found(f.cycle) {

@@ -6,7 +6,7 @@ import "math"
 // neighbouring entries of one row as int16; a panel holds the first word of each
 // of its rows, then the second of each, and so on. A tile is laid out likewise.
 const (
-	// TileRows is the most rows that one Scan takes. Fewer take as long.
+	// TileRows is the most rows that one Scan or Floors takes. Fewer take as long.
 	TileRows  = 8
 	panelCols = 32
 )
@@ -17,10 +17,11 @@ type kernels struct {
 	lanes    int
 	moments  func(aa, ab, bb, a, b []float64, weight float64)
 	quantise func(dst []uint32, stride, n int, src *[4][]float64, weights *[4]float64)
-	sweep    func(tile, panels []uint32, rows *[TileRows]int32, cols []int32, misses *[TileRows]uint32) int
+	sweep    func(tile, panels []uint32, cols []int32, rows *[TileRows]int32, misses *[TileRows]uint32) int
+	peaks    func(tile, panels []uint32, cols []int32, own, tops *[TileRows]int32)
 }
 
-var portable = kernels{1, moments, quantise, sweep}
+var portable = kernels{1, moments, quantise, sweep, peaks}
 
 // moments adds the three products of the columns weight·a and b to aa, ab and bb.
 func moments(aa, ab, bb, a, b []float64, weight float64) {
@@ -49,25 +50,29 @@ func word(i int, src *[4][]float64, w *[4]float64) uint32 {
 	return uint32(int32(low))&0xffff | uint32(int32(high))<<16
 }
 
+// sums returns cols[j] + tile_r·panels_j for the panel that starts at column first.
+func sums(tile, panels []uint32, cols []int32, r, first int) [panelCols]int32 {
+	words := len(tile) / TileRows
+	sums := [panelCols]int32(cols[first:])
+	for k := range words {
+		u := tile[k*TileRows+r]
+		low, high := int32(int16(u)), int32(u)>>16
+		for j, v := range (*[panelCols]uint32)(panels[first*words+k*panelCols:]) {
+			sums[j] += low*int32(int16(v)) + high*(int32(v)>>16)
+		}
+	}
+	return sums
+}
+
 // sweep stops at the first panel with some rows[r] + cols[j] + tile_r·panels_j ≥ 0.
 // It returns that panel's first j, with a clear bit in misses[r] for each such
 // pair, or len(cols) if there is none.
-func sweep(tile, panels []uint32, rows *[TileRows]int32, cols []int32, misses *[TileRows]uint32) int {
-	words := len(tile) / TileRows
+func sweep(tile, panels []uint32, cols []int32, rows *[TileRows]int32, misses *[TileRows]uint32) int {
 	for first := 0; first < len(cols); first += panelCols {
-		panel := panels[first*words:][:panelCols*words]
 		all := ^uint32(0)
 		for r, term := range rows {
-			sums := [panelCols]int32(cols[first:])
-			for k := range words {
-				u := tile[k*TileRows+r]
-				low, high := int32(int16(u)), int32(u)>>16
-				for j, v := range (*[panelCols]uint32)(panel[k*panelCols:]) {
-					sums[j] += low*int32(int16(v)) + high*(int32(v)>>16)
-				}
-			}
 			var signs uint32
-			for j, sum := range &sums {
+			for j, sum := range sums(tile, panels, cols, r, first) {
 				signs |= uint32(sum+term) >> 31 << j
 			}
 			misses[r] = signs
@@ -78,4 +83,19 @@ func sweep(tile, panels []uint32, rows *[TileRows]int32, cols []int32, misses *[
 		}
 	}
 	return len(cols)
+}
+
+// peaks sets tops[r] to the largest cols[j] + tile_r·panels_j over j ≠ own[r].
+func peaks(tile, panels []uint32, cols []int32, own, tops *[TileRows]int32) {
+	for r, skip := range own {
+		top := int32(math.MinInt32)
+		for first := 0; first < len(cols); first += panelCols {
+			for j, sum := range sums(tile, panels, cols, r, first) {
+				if sum > top && first+j != int(skip) {
+					top = sum
+				}
+			}
+		}
+		tops[r] = top
+	}
 }

@@ -9,7 +9,10 @@ func momentsAVX2(aa []float64, ab []float64, bb []float64, a []float64, b []floa
 func quantiseAVX2(dst []uint32, stride int, n int, src *[4][]float64, weights *[4]float64)
 
 //go:noescape
-func sweepAVX2(tile []uint32, panels []uint32, rows *[8]int32, cols []int32, misses *[8]uint32) int
+func sweepAVX2(tile []uint32, panels []uint32, cols []int32, rows *[8]int32, misses *[8]uint32) int
+
+//go:noescape
+func peaksAVX2(tile []uint32, panels []uint32, cols []int32, own *[8]int32, tops *[8]int32)
 
 //go:noescape
 func momentsAVX512(aa []float64, ab []float64, bb []float64, a []float64, b []float64, weight float64)
@@ -18,4 +21,7 @@ func momentsAVX512(aa []float64, ab []float64, bb []float64, a []float64, b []fl
 func quantiseAVX512(dst []uint32, stride int, n int, src *[4][]float64, weights *[4]float64)
 
 //go:noescape
-func sweepAVX512(tile []uint32, panels []uint32, rows *[8]int32, cols []int32, misses *[8]uint32) int
+func sweepAVX512(tile []uint32, panels []uint32, cols []int32, rows *[8]int32, misses *[8]uint32) int
+
+//go:noescape
+func peaksAVX512(tile []uint32, panels []uint32, cols []int32, own *[8]int32, tops *[8]int32)

@@ -32,7 +32,7 @@ const (
 type Mix struct{ A, B float64 }
 
 // A Screen holds one pair of factors. Use it in the order Load, Quantise,
-// SetColumn for every column, Scan. It is not safe for concurrent use.
+// SetColumn for every column, then Scan and Floors. It is not safe for concurrent use.
 type Screen struct {
 	// AA, AB and BB hold aᵢ·aᵢ, aᵢ·bᵢ and bᵢ·bᵢ, each summed in column order without fusing.
 	AA, AB, BB []float64
@@ -47,11 +47,11 @@ type Screen struct {
 	slack int32    // bounds their error
 
 	// Kernel arguments live here because a call through a func value would move them to the heap.
-	tile      []uint32
-	rows      [TileRows]int32
-	misses    [TileRows]uint32
-	src       [4][]float64
-	srcWeight [4]float64
+	tile       []uint32
+	rows, tops [TileRows]int32
+	misses     [TileRows]uint32
+	src        [4][]float64
+	srcWeight  [4]float64
 }
 
 // New returns a screen that uses the given kernels.
@@ -63,7 +63,7 @@ func Bytes(n, m int) float64 { return float64(n+panelCols) * (4*float64(m+1) + 2
 // Load takes two matrices of one shape, with column l of a multiplied by weights[l],
 // and fills AA, AB and BB. Entries must be below 1e100 in size. Nothing is copied.
 func (s *Screen) Load(a matrix.Dense, weights []float64, b matrix.Dense) {
-	if a.Rows != b.Rows || a.Cols != b.Cols || a.Cols != len(weights) || a.Cols < 1 || a.Cols > maxProduct {
+	if a.Rows != b.Rows || a.Cols != b.Cols || a.Cols != len(weights) || a.Rows < 1 || a.Cols < 1 || a.Cols > maxProduct {
 		panic("screen: bad shape")
 	}
 	s.a, s.weights, s.b = a, weights, b
@@ -89,6 +89,8 @@ func (s *Screen) Quantise(u, v Mix) {
 	for j := s.a.Rows; j < padded; j++ {
 		s.cols[j] = -maxTerm
 	}
+	// Floors reads the padding, so words of an earlier shape must not stay there.
+	clear(s.v[(padded-panelCols)*words:])
 
 	shift := math.Sqrt(float64(s.a.Cols)) / 2
 	length := maxLength - math.Ceil(shift)
@@ -164,10 +166,16 @@ func (s *Screen) negated(term float64) int32 {
 // Scan visits the candidates (i, j) of 1 to TileRows rows, where terms[r] is the
 // rowTerm of rows[r]. It stops, and returns false, as soon as visit does.
 func (s *Screen) Scan(rows []int, terms []float64, visit func(i, j int) bool) bool {
-	s.gather(rows, terms)
+	s.gather(rows)
+	for r := range s.rows {
+		s.rows[r] = -always // hides the tile's unused rows
+		if r < len(rows) {
+			s.rows[r] = s.negated(terms[r]) + s.slack
+		}
+	}
 	words := len(s.tile) / TileRows
 	for first := 0; first < len(s.cols); first += panelCols {
-		first += s.kernels.sweep(s.tile, s.v[first*words:], &s.rows, s.cols[first:], &s.misses)
+		first += s.kernels.sweep(s.tile, s.v[first*words:], s.cols[first:], &s.rows, &s.misses)
 		if first == len(s.cols) {
 			break
 		}
@@ -182,16 +190,29 @@ func (s *Screen) Scan(rows []int, terms []float64, visit func(i, j int) bool) bo
 	return true
 }
 
-// gather copies the rows into the tile. Its other rows keep old words, under a term that hides them.
-func (s *Screen) gather(rows []int, terms []float64) {
+// Floors replaces each terms[r], the rowTerm of i = rows[r], by a number
+// below rowTerm + colTerm[j] − uᵢ·vⱼ for every j ≠ i. It may be −Inf.
+func (s *Screen) Floors(rows []int, terms []float64) {
+	s.gather(rows)
+	for r, i := range rows {
+		s.rows[r] = int32(i)
+	}
+	s.kernels.peaks(s.tile, s.v, s.cols, &s.rows, &s.tops)
+	for r, top := range s.tops[:len(rows)] {
+		if term := s.negated(terms[r]); term == always || top >= always-maxProduct {
+			terms[r] = math.Inf(-1) // a term may have been cut
+		} else {
+			terms[r] = -float64(top+term+s.slack) / s.scale
+		}
+	}
+}
+
+// gather copies the rows into the tile. Its other rows keep old words.
+func (s *Screen) gather(rows []int) {
 	stride := len(s.tile) / TileRows * panelCols
 	adjacent := len(rows) == TileRows && rows[0]%TileRows == 0
 	for r, i := range rows {
-		s.rows[r] = s.negated(terms[r]) + s.slack
 		adjacent = adjacent && i == rows[0]+r
-	}
-	for r := len(rows); r < TileRows; r++ {
-		s.rows[r] = -always
 	}
 	tile := s.tile
 	if adjacent {

@@ -27,6 +27,7 @@ func main() {
 		t.moments()
 		t.quantise()
 		t.sweep()
+		t.peaks()
 	}
 	Generate()
 }
@@ -112,95 +113,6 @@ func (t target) quantise() {
 	Label("test")
 	CMPQ(i, n)
 	JLT(LabelRef("loop"))
-	VZEROUPPER()
-	RET()
-}
-
-// sweep holds a whole panel in registers on AVX-512, and a quarter at a time on AVX2.
-func (t target) sweep() {
-	t.begin("sweep", "func(tile, panels []uint32, rows *[8]int32, cols []int32, misses *[8]uint32) int")
-	tile, panel, cols := base("tile"), base("panels"), base("cols")
-	words, width := Load(Param("tile").Len(), GP64()), Load(Param("cols").Len(), GP64())
-	rows, misses := Load(Param("rows"), GP64()), Load(Param("misses"), GP64())
-	tileEnd, done, u, v := GP64(), GP64(), GP64(), GP64()
-	all, mask := GP32(), GP32()
-	LEAQ(Mem{Base: tile, Index: words, Scale: 4}, tileEnd)
-	XORQ(done, done)
-
-	vectors, lanes := t.bytes/32, t.bytes/4
-	sum := func(r, c int) reg.Register { return t.vec(r*vectors + c) }
-	spare := func(i int) reg.Register { return t.vec(tileRows*vectors + i) }
-	splat, product := spare(2), spare(3)
-
-	Label("panel")
-	MOVL(U32(0xff), all)
-	for col := 0; col < panelCols; col += vectors * lanes {
-		for c := range vectors {
-			VMOVUPS(Mem{Base: cols, Index: done, Scale: 4, Disp: 4*col + c*t.bytes}, spare(c))
-		}
-		for r := range tileRows {
-			VPBROADCASTD(Mem{Base: rows, Disp: 4 * r}, splat)
-			for c := range vectors {
-				VPADDD(spare(c), splat, sum(r, c))
-			}
-		}
-		MOVQ(tile, u)
-		MOVQ(panel, v)
-		loop := "words" + string(rune('A'+col/lanes))
-		Label(loop)
-		for c := range vectors {
-			VMOVUPS(Mem{Base: v, Disp: 4*col + c*t.bytes}, spare(c))
-		}
-		for r := range tileRows {
-			VPBROADCASTD(Mem{Base: u, Disp: 4 * r}, splat)
-			for c := range vectors {
-				if t.wide() {
-					VPDPWSSD(spare(c), splat, sum(r, c))
-				} else {
-					VPMADDWD(spare(c), splat, product)
-					VPADDD(product, sum(r, c), sum(r, c))
-				}
-			}
-		}
-		ADDQ(Imm(4*tileRows), u)
-		ADDQ(U32(panelBytes), v)
-		CMPQ(u, tileEnd)
-		JNE(LabelRef(loop))
-		if !t.wide() {
-			for r := range tileRows {
-				VMOVMSKPS(sum(r, 0), mask)
-				MOVB(mask.As8(), Mem{Base: misses, Disp: 4*r + col/8})
-				ANDL(mask, all)
-			}
-		}
-	}
-	if t.wide() {
-		VPANDD(sum(0, 0), sum(0, 1), product)
-		for r := 1; r < tileRows; r++ {
-			VPTERNLOGD(Imm(0x80), sum(r, 0), sum(r, 1), product) // three-way and
-		}
-		VPMOVD2M(product, reg.K1)
-		KORTESTW(reg.K1, reg.K1)
-		JCC(LabelRef("hit"))
-	} else {
-		CMPL(all, U32(0xff))
-		JNE(LabelRef("hit"))
-	}
-	MOVQ(v, panel)
-	ADDQ(Imm(panelCols), done)
-	CMPQ(done, width)
-	JLT(LabelRef("panel"))
-
-	Label("hit")
-	if t.wide() {
-		for r := range tileRows {
-			VPMOVD2M(sum(r, 0), reg.K1)
-			VPMOVD2M(sum(r, 1), reg.K2)
-			KUNPCKWD(reg.K1, reg.K2, reg.K1)
-			KMOVD(reg.K1, Mem{Base: misses, Disp: 4 * r})
-		}
-	}
-	Store(done, ReturnIndex(0))
 	VZEROUPPER()
 	RET()
 }
