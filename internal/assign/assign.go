@@ -1,5 +1,5 @@
 // Package assign solves the linear assignment problem by shortest augmenting
-// paths, in memory that grows with the sides of the matrix and not its area.
+// paths, in memory that grows with the sides of the matrix, plus a bounded cache.
 //
 // One pass over the costs gives each row a shortlist of its best columns and a
 // floor under all the others. Column prices only fall, so a floor stays true for

@@ -74,11 +74,17 @@ func solveEveryWay(t *testing.T, costs Costs, slack float64) Solution {
 		t.Fatal(err)
 	}
 	certify(t, d, want, slack)
-	for k, set := range isa.Available() {
-		limit := []int{cacheEntries, 0}[k%2]
-		if got, err := solve(t.Context(), struct{ Costs }{d}, set, limit); err != nil || !reflect.DeepEqual(got, want) {
-			t.Fatalf("%s with a cache of %d gives another solution (error %v)", set, limit, err)
+	check := func(costs Costs, set isa.Set, limit int) {
+		if got, err := solve(t.Context(), costs, set, limit); err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("%T on %s with a cache of %d gives another solution (error %v)", costs, set, limit, err)
 		}
+	}
+	for _, set := range isa.Available() {
+		check(struct{ Costs }{d}, set, cacheEntries)
+	}
+	for _, limit := range []int{0, 2 * maxTileRows * d.cols} {
+		check(struct{ Costs }{d}, isa.Default(), limit)
+		check(costs, isa.Default(), limit)
 	}
 	return want
 }

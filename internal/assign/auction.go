@@ -28,11 +28,11 @@ func (s *solver) auction(ctx context.Context) error {
 		for bids := 0; len(free) > s.rows/stragglers && bids < bidsPerRow*s.rows; {
 			bids += len(free)
 			outbid := free[:0]
-			for _, i := range free {
+			for k := range free {
 				if err := ctx.Err(); err != nil {
 					return err
 				}
-				if loser := s.bid(i, leastBid, scale); loser != none {
+				if loser := s.bid(free[k], free[k+1:], leastBid, scale); loser != none {
 					outbid = append(outbid, loser)
 				}
 			}
@@ -54,10 +54,10 @@ func (s *solver) unmatchAll() []int32 {
 
 // bid gives row i its best column, at a price that makes it worse than the second
 // best by leastBid. It returns the row that loses the column, or none.
-func (s *solver) bid(i int32, leastBid, maxMargin float64) (loser int32) {
+func (s *solver) bid(i int32, waiting []int32, leastBid, maxMargin float64) (loser int32) {
 	j, best, second := s.bestTwo(i)
 	if best > s.lists[i].floor {
-		s.list(i, s.row(i))
+		s.list(i, s.row(i, s.outdated(waiting)))
 		j, best, second = s.bestTwo(i)
 	}
 	if !finite(best) {
@@ -66,6 +66,17 @@ func (s *solver) bid(i int32, leastBid, maxMargin float64) (loser int32) {
 	s.price[j] -= min(min(second, s.lists[i].floor)-best, maxMargin) + leastBid
 	loser, s.owner[j] = s.owner[j], i
 	return loser
+}
+
+// outdated forecasts those of the rows whose shortlists have fallen behind the prices.
+func (s *solver) outdated(rows []int32) forecast {
+	return func(offer func(row int32) bool) {
+		for _, i := range rows {
+			if _, best, _ := s.bestTwo(i); best > s.lists[i].floor && !offer(i) {
+				return
+			}
+		}
+	}
 }
 
 // bestTwo returns the best column on row i's shortlist and the two least net costs there.

@@ -64,6 +64,19 @@ func (p *Product) Rows(first, count int, dst []float64) {
 	}
 }
 
+// pick returns the matrix of the listed rows.
+func (p *Product) pick(rows []int32) *Product {
+	picked := *p
+	picked.u, picked.rowTerm = matrix.New(len(rows), p.u.Cols), make([]float64, len(rows))
+	for to, from := range rows {
+		picked.rowTerm[to] = p.rowTerm[from]
+		for k := range p.u.Cols {
+			picked.u.Set(to, k, p.u.At(int(from), k))
+		}
+	}
+	return &picked
+}
+
 func transpose(costs Costs) Costs {
 	if p, ok := costs.(*Product); ok {
 		return &Product{p.v, p.u, p.colTerm, p.rowTerm, p.multiplier, p.kernels}

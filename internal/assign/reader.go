@@ -1,74 +1,134 @@
 package assign
 
+import "slices"
+
 const (
 	cacheEntries = 32 << 20 // 256 MiB: a whole matrix up to n = 5,792
 	tileEntries  = 2 << 20
 	maxTileRows  = 64
 )
 
-// A reader serves the rows of a cost matrix. If the matrix fits in the cache, a
-// reread keeps the row's whole tile; otherwise rows are computed one by one.
+// A reader serves the rows of a cost matrix. Rows that are read a second time go
+// in a cache, in batches because a Product computes those far faster.
 type reader struct {
 	costs      Costs
 	rows, cols int
 	tileRows   int
-	kept       [][]float64 // by tile; nil if the matrix does not fit
+	stored     []float64 // all of a Dense
 	scratch    []float64
-	held       int32 // the single row in scratch, or none
 	reads      int
+
+	kept  [][]float64 // by row; nil if not in the cache
+	ring  []shelf     // the cache; the oldest shelf is emptied first
+	next  int         // the shelf being filled
+	roomy bool        // every row fits
+	batch []int32
+}
+
+// A shelf holds up to one tile's worth of cached rows.
+type shelf struct {
+	rows []int32
+	data []float64
 }
 
 func newReader(costs Costs, cacheLimit int) *reader {
 	rows, cols := costs.Dims()
-	r := &reader{costs: costs, rows: rows, cols: cols, held: none}
+	r := &reader{costs: costs, rows: rows, cols: cols}
 	r.tileRows = max(1, min(maxTileRows, rows, tileEntries/max(1, cols)))
-	dense, stored := costs.(Dense)
-	if stored || int64(rows)*int64(cols) <= int64(cacheLimit) {
-		r.kept = make([][]float64, (rows+r.tileRows-1)/r.tileRows)
-	}
-	if !stored {
-		r.scratch = make([]float64, r.tileRows*cols)
+	if dense, ok := costs.(Dense); ok {
+		r.stored = dense.data
 		return r
 	}
-	for t := range r.kept {
-		top := t * r.tileRows
-		r.kept[t] = dense.data[top*cols:][:r.height(top)*cols]
-	}
+	tiles, shelves := (rows+r.tileRows-1)/r.tileRows, max(1, cacheLimit/max(1, r.tileRows*cols))
+	r.scratch = make([]float64, r.tileRows*cols)
+	r.kept, r.ring, r.roomy = make([][]float64, rows), make([]shelf, min(tiles, shelves)), tiles <= shelves
 	return r
 }
 
 func (r *reader) height(top int) int { return min(r.tileRows, r.rows-top) }
 
-// tile returns the rows from top, a multiple of tileRows, until the next read.
+// tile returns the rows from top, until the next call.
 // It keeps nothing, because easy problems never read a row twice.
 func (r *reader) tile(top int) []float64 {
-	if t := top / r.tileRows; r.kept != nil && r.kept[t] != nil {
-		return r.kept[t]
+	size := r.height(top) * r.cols
+	if r.stored != nil {
+		return r.stored[top*r.cols:][:size]
 	}
-	r.held = none
-	return r.fill(top, r.height(top), r.scratch)
+	r.costs.Rows(top, r.height(top), r.scratch[:size])
+	return r.scratch[:size]
 }
 
-// row returns row i, until the next read.
-func (r *reader) row(i int32) []float64 {
+// A forecast offers the rows that are likely to be read soon, until offer returns false.
+type forecast func(offer func(row int32) bool)
+
+// row returns row i, until the next call. The forecast may be nil.
+func (r *reader) row(i int32, soon forecast) []float64 {
 	r.reads++
-	if r.kept == nil {
-		if r.held != i {
-			r.held = i
-			r.fill(int(i), 1, r.scratch)
-		}
-		return r.scratch[:r.cols]
+	if r.stored != nil {
+		return r.stored[int(i)*r.cols:][:r.cols]
 	}
-	t := int(i) / r.tileRows
-	top := t * r.tileRows
-	if r.kept[t] == nil {
-		r.kept[t] = r.fill(top, r.height(top), make([]float64, r.height(top)*r.cols))
+	if r.kept[i] == nil {
+		r.load(i, soon)
 	}
-	return r.kept[t][(int(i)-top)*r.cols:][:r.cols]
+	return r.kept[i]
 }
 
-func (r *reader) fill(first, count int, dst []float64) []float64 {
-	dst = dst[:count*r.cols]
-	r.costs.Rows(first, count, dst)
-	return dst
+// load caches row i, along with its tile if there is room for all, or else with the forecast rows.
+func (r *reader) load(i int32, soon forecast) {
+	s := r.openShelf()
+	room := r.tileRows - len(s.rows)
+	r.batch = r.batch[:0]
+	if r.roomy {
+		top := int(i) / r.tileRows * r.tileRows
+		for k := range r.height(top) {
+			r.batch = append(r.batch, int32(top+k))
+		}
+	} else if r.batch = append(r.batch, i); soon != nil {
+		soon(func(other int32) bool {
+			if len(r.batch) < room && r.kept[other] == nil && !slices.Contains(r.batch, other) {
+				r.batch = append(r.batch, other)
+			}
+			return len(r.batch) < room
+		})
+	}
+	dst := s.data[len(s.rows)*r.cols:]
+	gather(r.costs, r.batch, dst)
+	for k, row := range r.batch {
+		r.kept[row] = dst[k*r.cols:][:r.cols]
+	}
+	s.rows = append(s.rows, r.batch...)
+}
+
+// openShelf returns a shelf with room for the next batch.
+func (r *reader) openShelf() *shelf {
+	s := &r.ring[r.next]
+	if used := len(s.rows); used > 0 && (r.roomy || 2*used > r.tileRows) {
+		r.next = (r.next + 1) % len(r.ring)
+		s = &r.ring[r.next]
+		for _, row := range s.rows {
+			r.kept[row] = nil
+		}
+		s.rows = s.rows[:0]
+	}
+	if s.data == nil {
+		s.data = make([]float64, r.tileRows*r.cols)
+	}
+	return s
+}
+
+// gather fills dst with the listed rows.
+func gather(costs Costs, rows []int32, dst []float64) {
+	if p, ok := costs.(*Product); ok {
+		p.pick(rows).Rows(0, len(rows), dst)
+		return
+	}
+	_, cols := costs.Dims()
+	for len(rows) > 0 {
+		run := 1
+		for run < len(rows) && rows[run] == rows[run-1]+1 {
+			run++
+		}
+		costs.Rows(int(rows[0]), run, dst[:run*cols])
+		rows, dst = rows[run:], dst[run*cols:]
+	}
 }

@@ -99,7 +99,7 @@ func (s *solver) relaxShortlist(i int32) {
 // lookPastFloor runs when a column off row i's shortlist could be the next nearest.
 // A new list usually raises the floor enough; failing that, the whole row is used.
 func (s *solver) lookPastFloor(i int32) {
-	row, v := s.row(i), &s.visits[i]
+	row, v := s.row(i, s.nearFloors), &s.visits[i]
 	if !v.relisted {
 		v.relisted = true
 		s.list(i, row)
@@ -109,6 +109,16 @@ func (s *solver) lookPastFloor(i int32) {
 	for _, j := range s.below(row, math.Nextafter(s.limit-v.offset, inf)) {
 		if d := v.offset + (row[j] - s.price[j]); d < s.distance[j] {
 			s.reach(j, d, step{i, row[j]})
+		}
+	}
+}
+
+// nearFloors forecasts the rows whose floors are near the head of the queue.
+func (s *solver) nearFloors(offer func(row int32) bool) {
+	const lookAhead = 64
+	for _, next := range s.queue[:min(lookAhead, len(s.queue))] {
+		if next.id < 0 && !offer(^next.id) {
+			return
 		}
 	}
 }
@@ -140,7 +150,7 @@ func (s *solver) explainDeadEnd() error {
 		reached[s.column[i]] = true
 	}
 	for _, i := range s.visited {
-		for j, cost := range s.row(i) {
+		for j, cost := range s.row(i, nil) {
 			if cost < inf && !reached[j] {
 				return errOverflow
 			}
