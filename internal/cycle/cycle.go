@@ -5,7 +5,7 @@
 // pass finds a floor under each row. A row with a positive floor takes the lowest
 // label at which none of its arcs matters, and few paths then run low enough to
 // reach it. The other rows, and any whose label falls later, are scanned for the
-// arcs that could lower a label. The whole search takes little more than one product.
+// arcs that could lower a label. The whole search usually takes one to two products.
 package cycle
 
 import (
@@ -47,7 +47,7 @@ type Finder struct {
 }
 
 // Bytes returns the memory that a Finder needs for n nodes.
-func Bytes(n int) float64 { return 64 * float64(n) }
+func Bytes(n int) float64 { return 96 * float64(n) }
 
 // Search hands cycles of cost at most zero to g. It returns true once none is left,
 // or false if g ended the search. The arc i→j must cost at least

@@ -12,16 +12,17 @@ const (
 )
 
 // kernels are the loops of one instruction set. All sets give the same bits.
-// The first two take a multiple of lanes rows; their Go twins finish the rest.
+// The first three take a multiple of lanes rows; their Go twins finish the rest.
 type kernels struct {
 	lanes    int
 	moments  func(aa, ab, bb, a, b []float64, weight float64)
-	quantise func(dst []uint32, stride, n int, src *[4][]float64, weights *[4]float64)
+	form     func(dst, a, b []float64, aa, ab float64)
+	quantise func(dst []uint32, stride int, sizes []int32, src *[4][]float64, weights *[4]float64)
 	sweep    func(tile, panels []uint32, cols []int32, rows *[TileRows]int32, misses *[TileRows]uint32) int
 	peaks    func(tile, panels []uint32, cols []int32, own, tops *[TileRows]int32)
 }
 
-var portable = kernels{1, moments, quantise, sweep, peaks}
+var portable = kernels{1, moments, form, quantise, sweep, peaks}
 
 // moments adds the three products of the columns weight·a and b to aa, ab and bb.
 func moments(aa, ab, bb, a, b []float64, weight float64) {
@@ -33,22 +34,30 @@ func moments(aa, ab, bb, a, b []float64, weight float64) {
 	}
 }
 
-// quantise writes one word of each of n rows, in panels that lie stride words apart.
-func quantise(dst []uint32, stride, n int, src *[4][]float64, weights *[4]float64) {
-	for i := range n {
-		dst[place(i, stride)] = word(i, src, weights)
+// form adds aa·a² + ab·a·b to dst.
+func form(dst, a, b []float64, aa, ab float64) {
+	for i, x := range a {
+		dst[i] += float64(x * (float64(aa*x) + float64(ab*b[i])))
+	}
+}
+
+// quantise writes one word of each row, in panels that lie stride words apart, and
+// adds its two absolute values to sizes. Each is a weighted sum of two sources, rounded.
+func quantise(dst []uint32, stride int, sizes []int32, src *[4][]float64, weights *[4]float64) {
+	quantiseFrom(0, dst, stride, sizes, src, weights)
+}
+
+func quantiseFrom(first int, dst []uint32, stride int, sizes []int32, src *[4][]float64, w *[4]float64) {
+	for i := first; i < len(sizes); i++ {
+		low := int32(math.RoundToEven(float64(w[0]*src[0][i]) + float64(w[1]*src[1][i])))
+		high := int32(math.RoundToEven(float64(w[2]*src[2][i]) + float64(w[3]*src[3][i])))
+		dst[place(i, stride)] = uint32(low)&0xffff | uint32(high)<<16
+		sizes[i] += max(low, -low) + max(high, -high)
 	}
 }
 
 // place returns the index of row i's first word.
 func place(i, stride int) int { return int(uint(i)/panelCols)*stride + int(uint(i)%panelCols) }
-
-// word rounds two entries of row i, each a weighted sum of two source columns.
-func word(i int, src *[4][]float64, w *[4]float64) uint32 {
-	low := math.RoundToEven(float64(w[0]*src[0][i]) + float64(w[1]*src[1][i]))
-	high := math.RoundToEven(float64(w[2]*src[2][i]) + float64(w[3]*src[3][i]))
-	return uint32(int32(low))&0xffff | uint32(int32(high))<<16
-}
 
 // sums returns cols[j] + tile_r·panels_j for the panel that starts at column first.
 func sums(tile, panels []uint32, cols []int32, r, first int) [panelCols]int32 {

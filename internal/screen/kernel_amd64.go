@@ -6,7 +6,10 @@ package screen
 func momentsAVX2(aa []float64, ab []float64, bb []float64, a []float64, b []float64, weight float64)
 
 //go:noescape
-func quantiseAVX2(dst []uint32, stride int, n int, src *[4][]float64, weights *[4]float64)
+func formAVX2(dst []float64, a []float64, b []float64, aa float64, ab float64)
+
+//go:noescape
+func quantiseAVX2(dst []uint32, stride int, sizes []int32, src *[4][]float64, weights *[4]float64)
 
 //go:noescape
 func sweepAVX2(tile []uint32, panels []uint32, cols []int32, rows *[8]int32, misses *[8]uint32) int
@@ -18,7 +21,10 @@ func peaksAVX2(tile []uint32, panels []uint32, cols []int32, own *[8]int32, tops
 func momentsAVX512(aa []float64, ab []float64, bb []float64, a []float64, b []float64, weight float64)
 
 //go:noescape
-func quantiseAVX512(dst []uint32, stride int, n int, src *[4][]float64, weights *[4]float64)
+func formAVX512(dst []float64, a []float64, b []float64, aa float64, ab float64)
+
+//go:noescape
+func quantiseAVX512(dst []uint32, stride int, sizes []int32, src *[4][]float64, weights *[4]float64)
 
 //go:noescape
 func sweepAVX512(tile []uint32, panels []uint32, cols []int32, rows *[8]int32, misses *[8]uint32) int

@@ -36,45 +36,84 @@ test:
 	VZEROUPPER
 	RET
 
-// func quantiseAVX2(dst []uint32, stride int, n int, src *[4][]float64, weights *[4]float64)
-// Requires: AVX
-TEXT ·quantiseAVX2(SB), NOSPLIT, $0-56
+// func formAVX2(dst []float64, a []float64, b []float64, aa float64, ab float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·formAVX2(SB), NOSPLIT, $0-88
 	MOVQ         dst_base+0(FP), AX
-	MOVQ         stride+24(FP), DX
-	MOVQ         n+32(FP), BX
-	SUBQ         $0x20, DX
-	MOVQ         src+40(FP), R9
-	MOVQ         weights+48(FP), CX
-	MOVQ         (R9), SI
-	VBROADCASTSD (CX), Y0
-	MOVQ         24(R9), DI
-	VBROADCASTSD 8(CX), Y1
-	MOVQ         48(R9), R8
-	VBROADCASTSD 16(CX), Y2
-	MOVQ         72(R9), R9
-	VBROADCASTSD 24(CX), Y3
-	XORQ         CX, CX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	MOVQ         a_len+32(FP), BX
+	MOVSD        aa+72(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVSD        ab+80(FP), X1
+	VBROADCASTSD X1, Y1
+	XORQ         SI, SI
 	JMP          test
 
 loop:
-	VMULPD     (SI)(CX*8), Y0, Y4
-	VMULPD     (DI)(CX*8), Y1, Y5
-	VADDPD     Y4, Y5, Y4
-	VCVTPD2DQY Y4, X6
-	VMULPD     (R8)(CX*8), Y2, Y4
-	VMULPD     (R9)(CX*8), Y3, Y5
-	VADDPD     Y4, Y5, Y4
-	VCVTPD2DQY Y4, X7
-	VPSLLD     $0x10, X7, X7
-	VPBLENDW   $0xaa, X7, X6, X6
-	VMOVDQU    X6, (AX)(CX*4)
-	ADDQ       $0x04, CX
-	TESTQ      $0x0000001f, CX
-	JNE        test
-	LEAQ       (AX)(DX*4), AX
+	VMOVUPD (CX)(SI*8), Y2
+	VMULPD  Y2, Y0, Y4
+	VMULPD  (DX)(SI*8), Y1, Y3
+	VADDPD  Y3, Y4, Y4
+	VMULPD  Y2, Y4, Y4
+	VADDPD  (AX)(SI*8), Y4, Y4
+	VMOVUPD Y4, (AX)(SI*8)
+	ADDQ    $0x04, SI
 
 test:
-	CMPQ CX, BX
+	CMPQ SI, BX
+	JLT  loop
+	VZEROUPPER
+	RET
+
+// func quantiseAVX2(dst []uint32, stride int, sizes []int32, src *[4][]float64, weights *[4]float64)
+// Requires: AVX
+TEXT ·quantiseAVX2(SB), NOSPLIT, $0-72
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         sizes_base+32(FP), CX
+	MOVQ         stride+24(FP), BX
+	MOVQ         sizes_len+40(FP), SI
+	SUBQ         $0x20, BX
+	MOVQ         src+56(FP), R10
+	MOVQ         weights+64(FP), DX
+	MOVQ         (R10), DI
+	VBROADCASTSD (DX), Y0
+	MOVQ         24(R10), R8
+	VBROADCASTSD 8(DX), Y1
+	MOVQ         48(R10), R9
+	VBROADCASTSD 16(DX), Y2
+	MOVQ         72(R10), R10
+	VBROADCASTSD 24(DX), Y3
+	XORQ         DX, DX
+	JMP          test
+
+loop:
+	VMULPD     (DI)(DX*8), Y0, Y4
+	VMULPD     (R8)(DX*8), Y1, Y5
+	VADDPD     Y4, Y5, Y4
+	VCVTPD2DQY Y4, X6
+	VMULPD     (R9)(DX*8), Y2, Y4
+	VMULPD     (R10)(DX*8), Y3, Y5
+	VADDPD     Y4, Y5, Y4
+	VCVTPD2DQY Y4, X7
+	VPABSD     X6, X4
+	VPABSD     X7, X5
+	VPADDD     X4, X5, X4
+	VPADDD     (CX)(DX*4), X4, X4
+	VMOVDQU    X4, (CX)(DX*4)
+	VPSLLD     $0x10, X7, X7
+	VPBLENDW   $0xaa, X7, X6, X6
+	VMOVDQU    X6, (AX)(DX*4)
+	LEAQ       4(DX), R11
+	TESTQ      $0x0000001f, R11
+	JNE        samePanel
+	LEAQ       (AX)(BX*4), AX
+
+samePanel:
+	ADDQ $0x04, DX
+
+test:
+	CMPQ DX, SI
 	JLT  loop
 	VZEROUPPER
 	RET
@@ -870,45 +909,84 @@ test:
 	VZEROUPPER
 	RET
 
-// func quantiseAVX512(dst []uint32, stride int, n int, src *[4][]float64, weights *[4]float64)
-// Requires: AVX, AVX2, AVX512F
-TEXT ·quantiseAVX512(SB), NOSPLIT, $0-56
+// func formAVX512(dst []float64, a []float64, b []float64, aa float64, ab float64)
+// Requires: AVX, AVX512F, SSE2
+TEXT ·formAVX512(SB), NOSPLIT, $0-88
 	MOVQ         dst_base+0(FP), AX
-	MOVQ         stride+24(FP), DX
-	MOVQ         n+32(FP), BX
-	SUBQ         $0x20, DX
-	MOVQ         src+40(FP), R9
-	MOVQ         weights+48(FP), CX
-	MOVQ         (R9), SI
-	VBROADCASTSD (CX), Z0
-	MOVQ         24(R9), DI
-	VBROADCASTSD 8(CX), Z1
-	MOVQ         48(R9), R8
-	VBROADCASTSD 16(CX), Z2
-	MOVQ         72(R9), R9
-	VBROADCASTSD 24(CX), Z3
-	XORQ         CX, CX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	MOVQ         a_len+32(FP), BX
+	MOVSD        aa+72(FP), X0
+	VBROADCASTSD X0, Z0
+	MOVSD        ab+80(FP), X1
+	VBROADCASTSD X1, Z1
+	XORQ         SI, SI
 	JMP          test
 
 loop:
-	VMULPD    (SI)(CX*8), Z0, Z4
-	VMULPD    (DI)(CX*8), Z1, Z5
-	VADDPD    Z4, Z5, Z4
-	VCVTPD2DQ Z4, Y6
-	VMULPD    (R8)(CX*8), Z2, Z4
-	VMULPD    (R9)(CX*8), Z3, Z5
-	VADDPD    Z4, Z5, Z4
-	VCVTPD2DQ Z4, Y7
-	VPSLLD    $0x10, Y7, Y7
-	VPBLENDW  $0xaa, Y7, Y6, Y6
-	VMOVDQU   Y6, (AX)(CX*4)
-	ADDQ      $0x08, CX
-	TESTQ     $0x0000001f, CX
-	JNE       test
-	LEAQ      (AX)(DX*4), AX
+	VMOVUPD (CX)(SI*8), Z2
+	VMULPD  Z2, Z0, Z4
+	VMULPD  (DX)(SI*8), Z1, Z3
+	VADDPD  Z3, Z4, Z4
+	VMULPD  Z2, Z4, Z4
+	VADDPD  (AX)(SI*8), Z4, Z4
+	VMOVUPD Z4, (AX)(SI*8)
+	ADDQ    $0x08, SI
 
 test:
-	CMPQ CX, BX
+	CMPQ SI, BX
+	JLT  loop
+	VZEROUPPER
+	RET
+
+// func quantiseAVX512(dst []uint32, stride int, sizes []int32, src *[4][]float64, weights *[4]float64)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·quantiseAVX512(SB), NOSPLIT, $0-72
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         sizes_base+32(FP), CX
+	MOVQ         stride+24(FP), BX
+	MOVQ         sizes_len+40(FP), SI
+	SUBQ         $0x20, BX
+	MOVQ         src+56(FP), R10
+	MOVQ         weights+64(FP), DX
+	MOVQ         (R10), DI
+	VBROADCASTSD (DX), Z0
+	MOVQ         24(R10), R8
+	VBROADCASTSD 8(DX), Z1
+	MOVQ         48(R10), R9
+	VBROADCASTSD 16(DX), Z2
+	MOVQ         72(R10), R10
+	VBROADCASTSD 24(DX), Z3
+	XORQ         DX, DX
+	JMP          test
+
+loop:
+	VMULPD    (DI)(DX*8), Z0, Z4
+	VMULPD    (R8)(DX*8), Z1, Z5
+	VADDPD    Z4, Z5, Z4
+	VCVTPD2DQ Z4, Y6
+	VMULPD    (R9)(DX*8), Z2, Z4
+	VMULPD    (R10)(DX*8), Z3, Z5
+	VADDPD    Z4, Z5, Z4
+	VCVTPD2DQ Z4, Y7
+	VPABSD    Y6, Y4
+	VPABSD    Y7, Y5
+	VPADDD    Y4, Y5, Y4
+	VPADDD    (CX)(DX*4), Y4, Y4
+	VMOVDQU   Y4, (CX)(DX*4)
+	VPSLLD    $0x10, Y7, Y7
+	VPBLENDW  $0xaa, Y7, Y6, Y6
+	VMOVDQU   Y6, (AX)(DX*4)
+	LEAQ      8(DX), R11
+	TESTQ     $0x0000001f, R11
+	JNE       samePanel
+	LEAQ      (AX)(BX*4), AX
+
+samePanel:
+	ADDQ $0x08, DX
+
+test:
+	CMPQ DX, SI
 	JLT  loop
 	VZEROUPPER
 	RET

@@ -5,10 +5,13 @@
 // without storing the n×n products. It never misses one, and the caller settles
 // those it lists.
 //
-// The rows are scaled to length at most N and rounded to int16, which moves each
-// by at most E = √m/2. By Cauchy-Schwarz a product then moves by at most
-// 2NE + E², and that much is allowed for. The integer sums are exact, so every
-// kernel lists the same pairs in the same order.
+// The rows are scaled so that no product can overflow, and rounded to int16 rows
+// û and v̂. That moves each entry by at most ½, and so a product of m entries by at most
+//
+//	|û·v̂ − u·v| = |(û−u)·v̂ + u·(v̂−v)| ≤ ½‖v̂‖₁ + ½‖û‖₁ + m/4,
+//
+// which is allowed for in the terms. The integer sums are exact, so every kernel
+// lists the same pairs in the same order.
 package screen
 
 import (
@@ -21,9 +24,10 @@ import (
 )
 
 const (
-	maxLength  = 1 << 14 // N + E
+	maxLength  = 1 << 14 // of a rounded row
+	maxColumns = 1 << 24
 	maxProduct = maxLength * maxLength
-	// Terms are cut to ±maxTerm, so that two of them and a product fit an int32.
+	// Terms are cut to ±maxTerm, so that two of them, their slack and a product fit an int32.
 	maxTerm = 2 * maxProduct
 	always  = maxTerm + maxProduct // a negated term that lists all of its pairs
 )
@@ -34,17 +38,17 @@ type Mix struct{ A, B float64 }
 // A Screen holds one pair of factors. Use it in the order Load, Quantise,
 // SetColumn for every column, then Scan and Floors. It is not safe for concurrent use.
 type Screen struct {
-	// AA, AB and BB hold aᵢ·aᵢ, aᵢ·bᵢ and bᵢ·bᵢ, each summed in column order without fusing.
+	// AA, AB and BB hold aᵢ·aᵢ, aᵢ·bᵢ and bᵢ·bᵢ.
 	AA, AB, BB []float64
 
 	kernels kernels
 	a, b    matrix.Dense
 	weights []float64
 
-	u, v  []uint32 // the factors, in panels
-	cols  []int32  // the column terms, scaled and negated
-	scale float64  // of the integer products
-	slack int32    // bounds their error
+	u, v               []uint32 // the factors, in panels
+	cols               []int32  // the column terms, scaled and negated
+	scale              float64  // of the integer products
+	rowSlack, colSlack []int32  // their sum bounds a product's error
 
 	// Kernel arguments live here because a call through a func value would move them to the heap.
 	tile       []uint32
@@ -58,12 +62,12 @@ type Screen struct {
 func New(set isa.Set) *Screen { return &Screen{kernels: kernelsFor(set)} }
 
 // Bytes returns the memory that a screen needs for n×m matrices.
-func Bytes(n, m int) float64 { return float64(n+panelCols) * (4*float64(m+1) + 28) }
+func Bytes(n, m int) float64 { return float64(n+panelCols) * (4*float64(m+1) + 36) }
 
 // Load takes two matrices of one shape, with column l of a multiplied by weights[l],
 // and fills AA, AB and BB. Entries must be below 1e100 in size. Nothing is copied.
 func (s *Screen) Load(a matrix.Dense, weights []float64, b matrix.Dense) {
-	if a.Rows != b.Rows || a.Cols != b.Cols || a.Cols != len(weights) || a.Rows < 1 || a.Cols < 1 || a.Cols > maxProduct {
+	if a.Rows != b.Rows || a.Cols != b.Cols || a.Cols != len(weights) || a.Rows < 1 || a.Cols < 1 || a.Cols > maxColumns {
 		panic("screen: bad shape")
 	}
 	s.a, s.weights, s.b = a, weights, b
@@ -80,6 +84,19 @@ func (s *Screen) Load(a matrix.Dense, weights []float64, b matrix.Dense) {
 	}
 }
 
+// Form sets dst[i] to Σₗ aᵢₗ·(A·aᵢₗ + B·bᵢₗ), with each column's own mix.
+func (s *Screen) Form(dst []float64, mix func(l int) Mix) {
+	dst = dst[:s.a.Rows]
+	clear(dst)
+	whole := len(dst) - len(dst)%s.kernels.lanes
+	for l, weight := range s.weights {
+		x, y, by := s.a.Col(l), s.b.Col(l), mix(l)
+		aa, ab := by.A*weight*weight, by.B*weight
+		s.kernels.form(dst, x[:whole], y, aa, ab)
+		form(dst[whole:], x[whole:], y[whole:], aa, ab)
+	}
+}
+
 // Quantise forms the two factors. It may be called again with other mixes.
 func (s *Screen) Quantise(u, v Mix) {
 	words := (s.a.Cols + 1) / 2
@@ -92,18 +109,16 @@ func (s *Screen) Quantise(u, v Mix) {
 	// Floors reads the padding, so words of an earlier shape must not stay there.
 	clear(s.v[(padded-panelCols)*words:])
 
-	shift := math.Sqrt(float64(s.a.Cols)) / 2
-	length := maxLength - math.Ceil(shift)
-	s.scale = s.pack(s.u, u, length) * s.pack(s.v, v, length)
-	// The extra thousandth, at least 16, covers the cutting of two terms to
-	// integers and all float64 rounding, here and in the caller's own costs.
-	s.slack = int32(1.001 * shift * (length + length + math.Ceil(shift)))
+	s.rowSlack, s.colSlack = resize(s.rowSlack, s.a.Rows), resize(s.colSlack, s.a.Rows)
+	s.scale = s.pack(s.u, s.rowSlack, u) * s.pack(s.v, s.colSlack, v)
 }
 
-// pack scales a factor so that no row is longer than length, rounds it into dst, and returns the scale.
-func (s *Screen) pack(dst []uint32, mix Mix, length float64) float64 {
-	scale := length / s.longest(mix)
+// pack scales a factor, rounds it into dst, fills in its share of the error bound, and returns the scale.
+func (s *Screen) pack(dst []uint32, slack []int32, mix Mix) float64 {
 	n, m := s.a.Rows, s.a.Cols
+	// Rounding lengthens a row by at most √m/2.
+	scale := (maxLength - math.Sqrt(float64(m))) / s.longest(mix)
+	clear(slack)
 	stride := (m + 1) / 2 * panelCols
 	whole := n - n%s.kernels.lanes
 	for l := 0; l < m; l += 2 {
@@ -114,10 +129,13 @@ func (s *Screen) pack(dst []uint32, mix Mix, length float64) float64 {
 			s.source(2, l, Mix{})
 		}
 		words := dst[l/2*panelCols:]
-		s.kernels.quantise(words, stride, whole, &s.src, &s.srcWeight)
-		for i := whole; i < n; i++ {
-			words[place(i, stride)] = word(i, &s.src, &s.srcWeight)
-		}
+		s.kernels.quantise(words, stride, slack[:whole], &s.src, &s.srcWeight)
+		quantiseFrom(whole, words, stride, slack, &s.src, &s.srcWeight)
+	}
+	// What exceeds ½‖·‖₁ + m/8 covers the cutting of a term to an integer,
+	// and all float64 rounding, here and in the caller's own costs.
+	for i, size := range slack {
+		slack[i] = size>>1 + int32(m/4+8)
 	}
 	return scale
 }
@@ -149,7 +167,7 @@ func (s *Screen) longest(mix Mix) float64 {
 }
 
 // SetColumn sets colTerm[j]. It may be called during a Scan, which may then use either value.
-func (s *Screen) SetColumn(j int, term float64) { s.cols[j] = s.negated(term) }
+func (s *Screen) SetColumn(j int, term float64) { s.cols[j] = s.negated(term) + s.colSlack[j] }
 
 // negated scales a term. One that is out of range errs towards listing more pairs.
 func (s *Screen) negated(term float64) int32 {
@@ -170,7 +188,7 @@ func (s *Screen) Scan(rows []int, terms []float64, visit func(i, j int) bool) bo
 	for r := range s.rows {
 		s.rows[r] = -always // hides the tile's unused rows
 		if r < len(rows) {
-			s.rows[r] = s.negated(terms[r]) + s.slack
+			s.rows[r] = s.negated(terms[r]) + s.rowSlack[rows[r]]
 		}
 	}
 	words := len(s.tile) / TileRows
@@ -202,7 +220,7 @@ func (s *Screen) Floors(rows []int, terms []float64) {
 		if term := s.negated(terms[r]); term == always || top >= always-maxProduct {
 			terms[r] = math.Inf(-1) // a term may have been cut
 		} else {
-			terms[r] = -float64(top+term+s.slack) / s.scale
+			terms[r] = -float64(top+term+s.rowSlack[rows[r]]) / s.scale
 		}
 	}
 }

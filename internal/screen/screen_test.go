@@ -118,6 +118,33 @@ func TestNoPairIsMissedOnAnyKernel(t *testing.T) {
 	})
 }
 
+func TestRowSums(t *testing.T) {
+	const n, m = 21, 3
+	p := newProblem(n, m, rand.New(rand.NewPCG(1, 2)).NormFloat64)
+	p.weights[1] = 0.3
+	var twin []float64
+	for _, set := range isa.Available() {
+		s, form := New(set), make([]float64, n)
+		s.Load(p.a, p.weights, p.b)
+		s.Form(form, func(int) Mix { return Mix{0.7, -3} })
+		for i := range n {
+			for _, c := range []struct {
+				u, v Mix
+				got  float64
+			}{{Mix{A: 1}, Mix{A: 1}, s.AA[i]}, {Mix{A: 1}, Mix{B: 1}, s.AB[i]}, {Mix{B: 1}, Mix{B: 1}, s.BB[i]}, {Mix{A: 1}, Mix{0.7, -3}, form[i]}} {
+				if p.u, p.v = c.u, c.v; math.Abs(c.got-p.dot(i, i)) > 1e-12 {
+					t.Errorf("%s, row %d, %v·%v: got %v, want %v", set, i, c.u, c.v, c.got, p.dot(i, i))
+				}
+			}
+		}
+		if set == isa.Portable {
+			twin = form
+		} else if !slices.Equal(form, twin) {
+			t.Errorf("%s differs from the portable kernel", set)
+		}
+	}
+}
+
 func TestPairsAndFloorsAreClose(t *testing.T) {
 	const n, m, term = 200, 50, 15
 	r := rand.New(rand.NewPCG(1, 2))
@@ -130,7 +157,7 @@ func TestPairsAndFloorsAreClose(t *testing.T) {
 	if len(pairs) == 0 {
 		t.Fatal("nothing was listed")
 	}
-	// Rows are shorter than 10, so twice the bound is 2·√m·10²/2¹⁴ < 0.09.
+	// Rows are shorter than 10, so twice the bound is under 2·√m·10²/2¹⁴ < 0.09.
 	for _, pair := range pairs {
 		if cost := term - p.dot(pair[0], pair[1]); cost > 0.09 {
 			t.Errorf("%v was listed at a cost of %v", pair, cost)

@@ -31,7 +31,7 @@ func (s Setting) TrialSeconds() float64 {
 	if s.Signal == model.Gaussian {
 		products++
 	}
-	perRow := 5e-8 + float64(1e-9*(p+m)) + float64(2e-11*products*p*m) + float64(n*(2e-11+float64(5e-12*p)))
+	perRow := 3e-8 + float64(7e-10*(p+m)) + float64(2e-11*products*p*m) + float64(n*(3e-11+float64(4e-12*p)))
 	return 1e-6 + float64(n*perRow)
 }
 

@@ -102,6 +102,19 @@ func TestEqualRowsFail(t *testing.T) {
 	}
 }
 
+// With one column and nothing moved, u is a multiple of x, so any distinct rows are matched by rank.
+func TestCloseRowsAreNotATie(t *testing.T) {
+	sampler := NewSampler(isa.Default(), 1, identity(10, 1))
+	for trial := range 20 {
+		d := sampler.source.Draw(0, 0, trial)
+		d.X.Data[1] = d.X.Data[0] + 1e-10
+		d.Shuffled.Data[1] = d.X.Data[1]
+		if !sampler.judge.recovers(d) {
+			t.Errorf("trial %d fails", trial)
+		}
+	}
+}
+
 func TestVerdictMatchesExactSolver(t *testing.T) {
 	const n, p, moved, trials = 500, 75, 376, 30
 	shard := Shard{Seed: 1, Setting: identity(n, p), Moved: moved, Replicate: 2, First: 5, Count: trials}

@@ -56,18 +56,18 @@ func (g *judge) recovers(d model.Draw) bool {
 	return g.finder.Search(g.screen, g.half, g.half, g.order, g)
 }
 
-// Costs implements cycle.Graph. It sums as the screen summed gᵢᵢ, so that
-// the swap of two equal rows costs exactly zero.
+// Costs implements cycle.Graph. It works from the rows' differences: taken from g,
+// the swap of two close rows would cancel to nothing.
 func (g *judge) Costs(i, j int) (forth, back float64) {
-	gii, gjj := g.screen.AB[i], g.screen.AB[j]
 	u, v, stride := g.u.Data, g.v.Data[:len(g.u.Data)], g.u.Stride
-	var gij, gji float64
+	var swap, skew float64 // the sum and the difference of the two costs
 	for range g.u.Cols {
-		gij += float64(u[i] * v[j])
-		gji += float64(u[j] * v[i])
+		du, dv := u[i]-u[j], v[i]-v[j]
+		swap += float64(du * dv)
+		skew += float64(u[j]*dv) - float64(du*v[j])
 		i, j = i+stride, j+stride
 	}
-	return ((gii - gij) + (gjj - gij)) / 2, ((gii - gji) + (gjj - gji)) / 2
+	return float64((swap + skew) / 2), float64((swap - skew) / 2)
 }
 
 // Found implements cycle.Graph: one bad cycle settles the trial.

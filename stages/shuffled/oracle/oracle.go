@@ -42,7 +42,7 @@ func (s Setting) Bytes() float64 {
 // TrialSeconds estimates the time of one trial, draws included, on a fast core.
 func (s Setting) TrialSeconds() float64 {
 	n, m := float64(s.N), float64(s.M)
-	return 1e-6 + float64(n*(5e-8+float64(3e-9*m))) + float64(n*n*(2e-11+float64(5e-12*m)))
+	return 1e-6 + float64(n*(3e-8+float64(4e-9*m))) + float64(n*n*(3e-11+float64(5e-12*m)))
 }
 
 // A Shard is the trials First to First+Count−1 of a setting.

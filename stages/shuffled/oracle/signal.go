@@ -12,10 +12,6 @@ type signal struct {
 	guesses []float64
 }
 
-// With this many bad swaps expected at the first guess, about one trial in twenty
-// needs a second product. More would cost as much again in candidates.
-const firstSwaps = 3
-
 func newSignal(s Setting) signal {
 	weights, energy := s.Spectrum.Weights(s.M)
 	sig := signal{weights: weights, power: energy / float64(s.M)}
@@ -25,7 +21,9 @@ func newSignal(s Setting) signal {
 		}
 	}
 	pairs := float64(s.N) * float64(s.N-1) / 2
-	for swaps := float64(firstSwaps); swaps < pairs/4; swaps *= 4 {
+	// A guess aims at a number of bad swaps. Too few risks a second product, and too
+	// many floods the search, the more so at high rank. The first is tuned by timing.
+	for swaps := 0.5 + 25/float64(sig.rank+5); swaps < pairs/4; swaps *= 3 {
 		sig.guesses = append(sig.guesses, sig.precisionFor(swaps/pairs))
 	}
 	sig.guesses = append(sig.guesses, 0)

@@ -62,7 +62,7 @@ func (s *solver) criticalSNR(sig signal, x, w matrix.Dense) float64 {
 	default:
 		s.screen.Load(s.x, s.weights, s.w)
 		for _, guess := range sig.guesses {
-			if s.search(guess, sig.power); s.best >= guess {
+			if s.search(guess); s.best >= guess {
 				break
 			}
 		}
@@ -81,16 +81,17 @@ func (s *solver) searchLine(position []float64) {
 }
 
 // search leaves the largest ratio in s.best, if that is at least t.
-func (s *solver) search(t, power float64) {
+func (s *solver) search(t float64) {
 	s.t, s.margin = t, firstMargin
 	// Potentials cancel around a cycle. These share a bad swap's cost most evenly
 	// between its arcs, which leaves the fewest negative arcs to follow.
-	share := 1 / (2 + float64(power*t*t))
+	s.screen.Form(s.potential, func(l int) screen.Mix {
+		share := 1 / (2 + float64(t*s.weights[l]*t*s.weights[l]))
+		return screen.Mix{A: -share * t / 2, B: -share}
+	})
 	for i, square := range s.screen.AA {
 		half := float64(t / 2 * square)
-		own := half + s.screen.AB[i]
-		s.potential[i] = float64(-share * own)
-		s.rowTerm[i], s.colTerm[i] = own+s.potential[i], half-s.potential[i]
+		s.rowTerm[i], s.colTerm[i] = half+s.screen.AB[i]+s.potential[i], half-s.potential[i]
 	}
 	s.screen.Quantise(screen.Mix{A: t, B: 1}, screen.Mix{A: 1})
 	s.finder.Search(s.screen, s.rowTerm, s.colTerm, s.rows, s)
