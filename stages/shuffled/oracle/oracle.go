@@ -55,7 +55,7 @@ type Shard struct {
 // Run returns each trial's critical snr: it recovers above that and fails at or below.
 // The value is +Inf if two rows of XB are equal, and 0 if no noise level defeats the trial.
 func (s Shard) Run(ctx context.Context) ([]float64, error) {
-	results, err := RunBatch(ctx, []Shard{s})
+	results, err := s.RunBatch(ctx, []Shard{s})
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +68,7 @@ func (s Shard) Batch() string {
 }
 
 // RunBatch returns what Run returns for each shard of one batch, drawing only once.
-func RunBatch(ctx context.Context, shards []Shard) ([][]float64, error) {
+func (Shard) RunBatch(ctx context.Context, shards []Shard) ([][]float64, error) {
 	return runBatch(ctx, isa.Default(), shards)
 }
 

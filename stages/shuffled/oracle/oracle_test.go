@@ -193,7 +193,7 @@ func TestRunBatchRefuses(t *testing.T) {
 	} {
 		shard := good
 		spoil(&shard)
-		if _, err := RunBatch(t.Context(), []Shard{shard, good}); err == nil {
+		if _, err := (Shard{}).RunBatch(t.Context(), []Shard{shard, good}); err == nil {
 			t.Errorf("%s: no error", name)
 		}
 	}

@@ -1,0 +1,24 @@
+version: "2"
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, errorlint, gocritic, intrange, misspell, modernize, nilerr, nolintlint, revive, unconvert, unparam, usetesting]
+  settings:
+    misspell:
+      locale: UK
+      mode: restricted
+      ignore-rules: [color, center, gray]
+    staticcheck:
+      dot-import-whitelist:
+        - github.com/mmcloughlin/avo/build
+        - github.com/mmcloughlin/avo/operand
+        - github.com/mmcloughlin/avo/reg
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      - path: _asm/|^(assign|matrix|random|screen)/
+        text: dot-imports
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

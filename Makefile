@@ -1,0 +1,38 @@
+# A thin front: bin/phaselab does all of this in any folder. PROFILE, SEED and JOBS pass through.
+GO ?= go
+GOLANGCI_LINT ?= golangci-lint
+PYTHON ?= python3
+FLAGS = $(strip $(if $(PROFILE),--profile $(PROFILE)) $(if $(SEED),--seed $(SEED)) $(if $(JOBS),--jobs $(JOBS)))
+export CGO_ENABLED = 0
+
+.PHONY: tables all diff build test lint bench generate install clean
+
+tables all: build
+	@bin/phaselab run $@ $(FLAGS)
+
+diff: build
+	@bin/phaselab diff $(FLAGS)
+
+build:
+	@$(GO) build -trimpath -o bin/ .
+
+test:
+	$(GO) test ./...
+
+lint:
+	$(GOLANGCI_LINT) run ./...
+	cd internal/_asm && $(GOLANGCI_LINT) run ./...
+
+# PYTHON needs numpy, scipy and lap. BENCH picks parts by name, as in BENCH=tables.
+bench: build
+	$(GO) run ./bench -python $(PYTHON) $(BENCH)
+
+generate:
+	cd internal/_asm && $(GO) generate ./...
+	$(GO) test . -run TestDepsFile -update
+
+install:
+	$(GO) install -trimpath .
+
+clean:
+	rm -rf bin

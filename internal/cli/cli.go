@@ -1,0 +1,111 @@
+// Package cli is the phaselab command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"phaselab/internal/fault"
+	"phaselab/tables"
+)
+
+// The exit statuses.
+const (
+	exitFine = iota
+	exitFailure
+	exitBadInput
+	exitNo
+)
+
+// A noError means that the run worked and the answer is no.
+type noError string
+
+func (e noError) Error() string { return string(e) }
+
+// Main runs one command and returns its exit status. Source is the module's source tree.
+func Main(source fs.FS, args []string, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the process at once.
+
+	a := &app{source: source, stdout: &checkedWriter{w: stdout}, stderr: stderr}
+	root := a.rootCommand()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		err = a.stdout.err
+	}
+	switch {
+	case err == nil:
+		return exitFine
+	case ctx.Err() != nil:
+		a.logf("phaselab: interrupted; finished work is in the cache, and the same command resumes")
+		return exitFailure
+	}
+	a.logf("phaselab: %s", strings.Join(strings.Fields(tables.Printable(err.Error())), " "))
+	switch {
+	case errors.As(err, new(noError)):
+		return exitNo
+	case fault.IsInput(err) || !a.started:
+		return exitBadInput
+	}
+	return exitFailure
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "phaselab",
+		Short: "Regenerate a paper's tables and check them against the published numbers",
+		Long: `phaselab regenerates the results of "The Phase Transition Phenomenon of Shuffled Regression"
+from seeded generators, and says cell by cell whether the rerun agrees with the paper.
+Trials are cached, so only what changed runs again.
+
+Exit status: 0 fine, 1 failure, 2 bad usage or input, 3 the run worked and the answer is no.`,
+		Example: `  phaselab run tables     regenerate Tables 1-3 under results/
+  phaselab diff           judge them against the paper
+  phaselab simulate --n 300 --m 40`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if err := cmd.ValidateRequiredFlags(); err != nil {
+				return err
+			}
+			return a.start()
+		},
+	}
+	a.addFlags(root)
+	root.AddCommand(a.runCommand(), a.statusCommand(), a.diffCommand(), a.simulateCommand())
+	return root
+}
+
+// A checkedWriter remembers its first error, so that printing code need not check each line.
+type checkedWriter struct {
+	w   io.Writer
+	err error
+}
+
+func (c *checkedWriter) Write(p []byte) (int, error) {
+	if c.err != nil {
+		return 0, c.err
+	}
+	var n int
+	n, c.err = c.w.Write(p)
+	return n, c.err
+}
+
+// printf writes results.
+func (a *app) printf(format string, args ...any) { _, _ = fmt.Fprintf(a.stdout, format, args...) }
+
+// logf writes a line of progress or advice.
+func (a *app) logf(format string, args ...any) { _, _ = fmt.Fprintf(a.stderr, format+"\n", args...) }

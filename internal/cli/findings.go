@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"phaselab/internal/outdir"
+	"phaselab/internal/verdict"
+	"phaselab/tables"
+)
+
+// printFindings shows each output, with every judged cell beside the other side's value.
+func (a *app) printFindings(records []outdir.Record, findings []verdict.Finding, otherSide string) {
+	for _, record := range records {
+		a.printf("%s: %s\n", record.Name, tables.Printable(record.Title))
+		judged := verdict.ByCell(findings, record.Name)
+		if len(judged) == 0 {
+			a.printf("%s", record.Table.Text())
+		} else {
+			a.printf("%s", sideBySide(record.Table, judged, otherSide))
+		}
+		for _, note := range record.Table.CellNotes() {
+			a.printf("  %s\n", tables.Printable(note))
+		}
+		a.printf("\n")
+	}
+	if applied := verdict.Applied(findings); len(applied) > 0 {
+		a.printf("Corrections\n")
+		for _, correction := range applied {
+			a.printf("  %s: %s\n", correction, correction.Text())
+		}
+		a.printf("\n")
+	}
+	for _, f := range findings {
+		if f.Verdict == verdict.Different {
+			a.printf("different: %s: rerun %s, %s %s\n", tables.Printable(f.Name()), f.Ours, otherSide, f.Theirs)
+		}
+	}
+	if len(findings) > 0 {
+		a.printf("%d compared: %s\n", len(findings), verdict.Tally(findings))
+	}
+}
+
+func sideBySide(t *tables.Table, judged map[verdict.CellName]verdict.Finding, otherSide string) string {
+	lines := [][]string{{"", t.Corner, "rerun", otherSide, "z", "verdict"}}
+	for _, row := range t.Rows {
+		for j, column := range t.Columns {
+			line := []string{row.Label, column.Label, row.Cells[j].Text(row.Decimals), "", "", ""}
+			if f, ok := judged[verdict.CellName{Row: row.Name, Column: column.Name}]; ok {
+				line[3], line[5] = f.Theirs, outcome(f)
+				if f.Z.Given() {
+					line[4] = fmt.Sprintf("%+.1f", f.Z)
+				}
+			}
+			if line[2] != "" {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return tables.Align(lines)
+}
+
+func outcome(f verdict.Finding) string {
+	var reasons []string
+	for _, correction := range f.Corrections {
+		reasons = append(reasons, string(correction))
+	}
+	if f.Detail != "" {
+		reasons = append(reasons, f.Detail)
+	}
+	if len(reasons) == 0 {
+		return string(f.Verdict)
+	}
+	return fmt.Sprintf("%s (%s)", f.Verdict, strings.Join(reasons, ", "))
+}

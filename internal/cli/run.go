@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"phaselab/internal/outdir"
+	"phaselab/internal/verdict"
+	"phaselab/pipeline"
+	"phaselab/stages"
+)
+
+func (a *app) runCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:       "run [TARGET]...",
+		Short:     "Regenerate outputs, computing only what the cache lacks",
+		Long:      "Regenerate outputs, computing only what the cache lacks, and print them with their verdicts.\n\n" + targetHelp(),
+		ValidArgs: stages.Targets(),
+		RunE:      func(cmd *cobra.Command, targets []string) error { return a.run(cmd.Context(), targets) },
+	}
+}
+
+func targetHelp() string {
+	return "Targets (default all): " + strings.Join(stages.Targets(), ", ")
+}
+
+// A job is the outputs that a command was asked for, with their graph.
+type job struct {
+	graph   *pipeline.Graph
+	outputs []stages.Pending
+}
+
+// plan checks every setting and builds the graph, without any work.
+func (a *app) plan(targets []string) (job, error) {
+	if len(targets) == 0 {
+		targets = []string{"all"}
+	}
+	builtins, err := stages.Select(targets)
+	if err != nil {
+		return job{}, err
+	}
+	builder := a.newBuilder()
+	j := job{graph: builder.Graph}
+	for _, builtin := range builtins {
+		pending, err := builtin.Add(builder)
+		if err != nil {
+			return job{}, err
+		}
+		j.outputs = append(j.outputs, pending)
+	}
+	return j, nil
+}
+
+type runSummary struct {
+	Ran     int     `json:"ran"`
+	Cached  int     `json:"cached"`
+	Trials  int     `json:"trials"`
+	Seconds float64 `json:"seconds"`
+	Out     string  `json:"out"`
+}
+
+func (a *app) run(ctx context.Context, targets []string) error {
+	start := time.Now()
+	j, err := a.plan(targets)
+	if err != nil {
+		return err
+	}
+	if err := a.compute(ctx, j.graph); err != nil {
+		return err
+	}
+	records, err := a.save(j)
+	if err != nil {
+		return err
+	}
+	stats := a.runner.Stats
+	summary := runSummary{stats.Ran, stats.Cached, stats.Units, time.Since(start).Round(time.Millisecond).Seconds(), string(a.outDir())}
+	if a.json {
+		return printJSON(a, summary)
+	}
+	findings, err := a.judge(records, "")
+	if err != nil {
+		return err
+	}
+	a.printFindings(records, findings, "published")
+	a.logf("ran %d stages (%d trials), %d cached, in %.1f s; outputs are in %s", summary.Ran, summary.Trials, summary.Cached, summary.Seconds, summary.Out)
+	return nil
+}
+
+func (a *app) save(j job) ([]outdir.Record, error) {
+	run, err := a.thisRun()
+	if err != nil {
+		return nil, err
+	}
+	var records []outdir.Record
+	for _, pending := range j.outputs {
+		record := outdir.Record{Output: pending.Finish(), Run: run, Builtin: true}
+		for _, node := range pending.Nodes {
+			record.StageKeys = append(record.StageKeys, pipeline.KeyOf(node).String())
+		}
+		restored, err := a.outDir().Save(record, tableFiles(record.Output))
+		for _, line := range restored {
+			a.logf("%s", line)
+		}
+		if err != nil {
+			return nil, err
+		}
+		records = append(records, record)
+	}
+	return records, nil
+}
+
+func tableFiles(o stages.Output) []outdir.File {
+	stem := "tables/" + o.Name
+	return []outdir.File{
+		{Path: stem + ".csv", Data: o.Table.CSV()},
+		{Path: stem + ".tex", Data: o.Table.LaTeX()},
+		{Path: stem + "-float.tex", Data: o.Table.Float(o.Name, o.Title+". "+o.Caption, o.Notes)},
+	}
+}
+
+// judge compares reruns with the published numbers, those in dir if it is given.
+func (a *app) judge(records []outdir.Record, dir string) ([]verdict.Finding, error) {
+	published, err := a.published(dir)
+	if err != nil {
+		return nil, err
+	}
+	var findings []verdict.Finding
+	for _, record := range records {
+		found, err := published.Judge(record)
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, found...)
+	}
+	return findings, nil
+}

@@ -1,0 +1,141 @@
+// Package outdir writes outputs into a results folder, and remembers how each was made.
+package outdir
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"phaselab/internal/fault"
+	"phaselab/stages"
+)
+
+// recordFormat changes whenever an older reader would misread a record.
+const recordFormat = 1
+
+const recordFolder = "provenance"
+
+// A Dir is the path of a results folder.
+type Dir string
+
+// A Run is who made an output, and how.
+type Run struct {
+	Seed     uint64 `json:"seed"`
+	Profile  string `json:"profile"`
+	Rough    bool   `json:"rough"`
+	Code     string `json:"code"` // fingerprint of all that computes or renders
+	Go       string `json:"go"`
+	Platform string `json:"platform"`
+	Host     string `json:"host"`
+}
+
+// A Record is an output with its provenance. Records are git-ignored, so only a rerun has one.
+type Record struct {
+	Format int `json:"format"`
+	stages.Output
+	Run
+	Builtin   bool      `json:"builtin"`
+	StageKeys []string  `json:"stage_keys"`
+	Files     []Written `json:"files"`
+	Time      time.Time `json:"time"`
+}
+
+// Written identifies one file of an output.
+type Written struct {
+	Path   string `json:"path"` // within the folder, with slashes
+	SHA256 string `json:"sha256"`
+}
+
+func hash(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+
+// Path returns the place of a file within the folder.
+func (d Dir) Path(slashed string) string {
+	return filepath.Join(string(d), filepath.FromSlash(slashed))
+}
+
+func (d Dir) recordPath(name string) string { return d.Path(recordFolder + "/" + name + ".json") }
+
+func (d Dir) record(name string) (Record, error) {
+	var r Record
+	text, err := os.ReadFile(d.recordPath(name))
+	if err != nil {
+		return r, err
+	}
+	if err := json.Unmarshal(text, &r); err != nil || r.Format != recordFormat || r.Name != name {
+		return Record{}, errors.New("its provenance file is damaged or of a later format")
+	}
+	return r, nil
+}
+
+// A Copy is an output that is in the folder but does not count as a rerun.
+type Copy struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
+// Reruns returns the outputs that this host computed with this code and that nobody has
+// changed since, in the artifact's order. Every other output in the folder is a Copy.
+func (d Dir) Reruns(code, host string) ([]Record, []Copy, error) {
+	names, err := d.names()
+	if err != nil {
+		return nil, nil, err
+	}
+	var records []Record
+	var copies []Copy
+	for _, name := range names {
+		r, err := d.record(name)
+		if err == nil {
+			err = d.check(r, code, host)
+		}
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			copies = append(copies, Copy{name, "a shipped copy"})
+		case err != nil:
+			copies = append(copies, Copy{name, err.Error()})
+		default:
+			records = append(records, r)
+		}
+	}
+	return records, copies, nil
+}
+
+func (d Dir) check(r Record, code, host string) error {
+	switch {
+	case r.Code != code:
+		return errors.New("made by other code")
+	case r.Host != host:
+		return errors.New("made on another machine")
+	}
+	for _, file := range r.Files {
+		if data, err := os.ReadFile(d.Path(file.Path)); err != nil || hash(data) != file.SHA256 {
+			return fmt.Errorf("%s was changed or deleted since", file.Path)
+		}
+	}
+	return nil
+}
+
+// names lists every output that has a CSV or a record.
+func (d Dir) names() ([]string, error) {
+	var names []string
+	for folder, extension := range map[string]string{"tables": ".csv", "figures": ".csv", recordFolder: ".json"} {
+		entries, err := os.ReadDir(d.Path(folder))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, fault.Input("%w", err)
+		}
+		for _, entry := range entries {
+			if name, ok := strings.CutSuffix(entry.Name(), extension); ok && !strings.Contains(name, editedMark) {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	slices.SortStableFunc(names, func(a, b string) int { return stages.Position(a) - stages.Position(b) })
+	return slices.Compact(names), nil
+}

@@ -1,0 +1,78 @@
+package outdir
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"phaselab/internal/atomicfile"
+)
+
+const editedMark = ".edited-"
+
+// A File is the content of one file of an output.
+type File struct {
+	Path string // within the folder, with slashes
+	Data []byte
+}
+
+// Save writes an output's files and then its record, and returns a line for each file that it had to restore.
+// It leaves alone what is already right, and never loses a file that it did not write.
+func (d Dir) Save(r Record, files []File) (restored []string, err error) {
+	before, _ := d.record(r.Name) // Without a record, no file is known to be ours.
+	r.Format, r.Time, r.Files = recordFormat, before.Time, nil
+	for _, file := range files {
+		line, err := d.write(file, before.Files)
+		if err != nil {
+			return restored, err
+		}
+		if line != "" {
+			restored = append(restored, line)
+		}
+		r.Files = append(r.Files, Written{file.Path, hash(file.Data)})
+	}
+	was, _ := json.Marshal(before) // It was read from JSON.
+	if is, err := json.Marshal(r); err != nil || bytes.Equal(is, was) {
+		return restored, err
+	}
+	r.Time = time.Now().UTC().Truncate(time.Second)
+	text, err := json.MarshalIndent(r, "", " ")
+	if err != nil {
+		return restored, err
+	}
+	return restored, atomicfile.Write(d.recordPath(r.Name), text)
+}
+
+func (d Dir) write(file File, ours []Written) (line string, err error) {
+	path := d.Path(file.Path)
+	recorded := slices.ContainsFunc(ours, func(w Written) bool { return w.Path == file.Path })
+	old, err := os.ReadFile(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		if recorded {
+			line = fmt.Sprintf("restored %s, which was deleted", path)
+		}
+	case err != nil:
+		return "", err
+	case bytes.Equal(old, file.Data):
+		return "", nil
+	case !slices.Contains(ours, Written{file.Path, hash(old)}):
+		extension := filepath.Ext(path)
+		kept := strings.TrimSuffix(path, extension) + editedMark + hash(old)[:8] + extension
+		if err := atomicfile.Write(kept, old); err != nil {
+			return "", err
+		}
+		line = fmt.Sprintf("restored %s, which was edited; the edited copy is %s", path, kept)
+		if !recorded {
+			line = fmt.Sprintf("replaced %s, which was not made here; the old copy is %s", path, kept)
+		}
+	}
+	return line, atomicfile.Write(path, file.Data)
+}

@@ -1,0 +1,107 @@
+package verdict
+
+import (
+	"errors"
+	"io/fs"
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"phaselab/internal/outdir"
+	"phaselab/internal/sheet"
+	"phaselab/tables"
+)
+
+// A pair is one cell in two runs.
+type pair struct {
+	Finding
+	ours, theirs tables.Cell
+	rough        bool
+}
+
+// Against compares reruns with the CSV files of another results folder, allowing for the sampling
+// errors of both. It also returns the names of the outputs that have no cell in common.
+func Against(records []outdir.Record, other outdir.Dir) (findings []Finding, unmatched []string, err error) {
+	var pairs []pair
+	for _, r := range records {
+		found, err := tablePairs(r, other)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, nil, err
+		}
+		if len(found) == 0 {
+			unmatched = append(unmatched, r.Name)
+		}
+		pairs = append(pairs, found...)
+	}
+	return judgePairs(pairs), unmatched, nil
+}
+
+func tablePairs(r outdir.Record, other outdir.Dir) ([]pair, error) {
+	s, err := sheet.Read(other.Path("tables/" + r.Name + ".csv"))
+	if err != nil {
+		return nil, err
+	}
+	cells, err := readCells(s, "std", "se")
+	if err != nil {
+		return nil, err
+	}
+	var pairs []pair
+	for _, theirs := range cells {
+		if row, j, ok := locate(r.Table, theirs.row, theirs.column); ok {
+			f := Finding{Output: r.Name, Row: row.Name, Column: r.Table.Columns[j].Name, Ours: row.Cells[j].Text(row.Decimals), Theirs: theirs.Text(row.Decimals)}
+			pairs = append(pairs, pair{f, row.Cells[j], theirs.Cell, r.Rough})
+		}
+	}
+	return pairs, nil
+}
+
+func judgePairs(pairs []pair) []Finding {
+	family := 0
+	for _, p := range pairs {
+		if p.variance() > 0 {
+			family++
+		}
+	}
+	findings := make([]Finding, len(pairs))
+	for i, p := range pairs {
+		p.Z = tables.Absent()
+		gap, printed := float64(p.ours.Value-p.theirs.Value), 1e-5*math.Abs(float64(p.ours.Value))
+		switch variance := p.variance(); {
+		case variance > 0 && !math.IsInf(gap, 0):
+			limit := distuv.StudentsT{Sigma: 1, Nu: p.freedom()}.Quantile(1 - falseAlarms/2/float64(family))
+			if p.rough {
+				limit = roughLimit(limit)
+			}
+			p.judgeZ(gap/math.Sqrt(variance+printed*printed), limit)
+		default:
+			p.Verdict = agreeIf(p.ours.Value.String() == p.theirs.Value.String() || math.Abs(gap) <= printed && !math.IsInf(gap, 0))
+		}
+		p.settle(p.rough)
+		findings[i] = p.Finding
+	}
+	return findings
+}
+
+func errorVariance(c tables.Cell) float64 {
+	if !c.SE.Given() {
+		return 0
+	}
+	return square(c.SE)
+}
+
+func (p pair) variance() float64 { return errorVariance(p.ours) + errorVariance(p.theirs) }
+
+// freedom is Welch's degrees of freedom. A standard error from five searches is itself so
+// uncertain that a normal limit would raise far more false alarms than promised.
+func (p pair) freedom() float64 {
+	const withoutSpread = 30 // about what a bootstrap error of a 95% quantile is worth
+	var spread float64
+	for _, c := range []tables.Cell{p.ours, p.theirs} {
+		freedom := float64(withoutSpread)
+		if c.Std.Given() && c.SE > 0 {
+			freedom = max(1, square(c.Std)/square(c.SE)-1)
+		}
+		spread += errorVariance(c) * errorVariance(c) / freedom
+	}
+	return p.variance() * p.variance() / spread
+}

@@ -1,0 +1,133 @@
+// Package verdict judges a rerun against published numbers, or against another run.
+package verdict
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"phaselab/tables"
+)
+
+// A Verdict is the outcome of one comparison. Only Different fails a diff.
+type Verdict string
+
+// The verdicts.
+const (
+	Reproduced    Verdict = "reproduced"
+	Explained     Verdict = "explained"       // it agrees once a listed correction is applied
+	KnownToDiffer Verdict = "known to differ" // listed, with both values pinned
+	Rough         Verdict = "rough"           // too few trials to confirm anything
+	Different     Verdict = "different"
+)
+
+// Verdicts lists them from best to worst.
+var Verdicts = []Verdict{Reproduced, Explained, KnownToDiffer, Rough, Different}
+
+// falseAlarms is the chance that a whole family of sound comparisons holds a Different.
+const falseAlarms = 0.01
+
+// A Finding is the verdict on one cell.
+type Finding struct {
+	Output string `json:"output"`
+	Row    string `json:"row"`
+	Column string `json:"column"`
+	// TheirRow is the row under which the other side prints the cell, if that is not Row.
+	TheirRow    string        `json:"their_row,omitempty"`
+	Ours        string        `json:"ours"`
+	Theirs      string        `json:"theirs"`
+	Z           tables.Number `json:"z"`
+	Verdict     Verdict       `json:"verdict"`
+	Corrections []Correction  `json:"corrections,omitempty"`
+	Detail      string        `json:"detail,omitempty"`
+}
+
+// Name identifies the cell as the other side's file does.
+func (f Finding) Name() string {
+	row := f.Row
+	if f.TheirRow != "" {
+		row = f.TheirRow
+	}
+	return fmt.Sprintf("%s, row %s, column %s", f.Output, row, f.Column)
+}
+
+// A CellName is a place in one of our tables.
+type CellName struct{ Row, Column string }
+
+// ByCell indexes the findings about one output.
+func ByCell(findings []Finding, output string) map[CellName]Finding {
+	index := map[CellName]Finding{}
+	for _, f := range findings {
+		if f.Output == output {
+			index[CellName{f.Row, f.Column}] = f
+		}
+	}
+	return index
+}
+
+// Count returns how many findings have the verdict.
+func Count(findings []Finding, v Verdict) int {
+	count := 0
+	for _, f := range findings {
+		if f.Verdict == v {
+			count++
+		}
+	}
+	return count
+}
+
+// Tally sums up findings, as in "24 reproduced, 3 explained, 0 different".
+func Tally(findings []Finding) string {
+	var parts []string
+	for _, v := range Verdicts {
+		if count := Count(findings, v); count > 0 || v == Different {
+			parts = append(parts, fmt.Sprintf("%d %s", count, v))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Applied lists the corrections that findings rest on, each once.
+func Applied(findings []Finding) []Correction {
+	var applied []Correction
+	for _, f := range findings {
+		for _, c := range f.Corrections {
+			if !slices.Contains(applied, c) {
+				applied = append(applied, c)
+			}
+		}
+	}
+	return applied
+}
+
+// criticalZ is Bonferroni's two-sided limit, which holds however the comparisons depend on each other.
+func criticalZ(comparisons int) float64 {
+	return distuv.UnitNormal.Quantile(1 - falseAlarms/2/float64(comparisons))
+}
+
+// roughLimit gives a rough run twice the room, since its standard errors are rough too.
+func roughLimit(limit float64) float64 { return 2 * limit }
+
+func agreeIf(agrees bool) Verdict {
+	if agrees {
+		return Reproduced
+	}
+	return Different
+}
+
+func (f *Finding) judgeZ(z, limit float64) {
+	f.Z, f.Verdict = tables.Number(z), agreeIf(math.Abs(z) <= limit)
+}
+
+// settle weakens an agreement that rests on a correction or on a rough run.
+func (f *Finding) settle(rough bool) {
+	switch {
+	case f.Verdict == Reproduced && rough:
+		f.Verdict = Rough
+	case f.Verdict == Reproduced && len(f.Corrections) > 0:
+		f.Verdict = Explained
+	}
+}

@@ -1,0 +1,17 @@
+// Command phaselab regenerates the tables and figures of published papers from seeded
+// generators, and says cell by cell whether the rerun agrees with what was printed.
+package main
+
+import (
+	"embed"
+	"os"
+
+	"phaselab/internal/cli"
+)
+
+// The binary carries its own source, so that cache keys describe the code that really runs.
+//
+//go:embed go.mod go.deps internal pipeline stages tables results/published
+var source embed.FS
+
+func main() { os.Exit(cli.Main(source, os.Args[1:], os.Stdout, os.Stderr)) }

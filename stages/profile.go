@@ -1,0 +1,41 @@
+package stages
+
+import "phaselab/internal/fault"
+
+// A Profile says how much work stands behind each number.
+type Profile struct {
+	Name string
+	// Rough marks a profile that is too small to confirm anything.
+	Rough bool
+
+	oracleTrials   int
+	oracleSearches int
+	reuseTrials    bool // whether searches over the snr draw from one pool
+	movedSearches  int
+	movedStep      int // trials in a step of a search over h
+}
+
+// The profile and seed of the committed results.
+const (
+	DefaultProfile = "default"
+	DefaultSeed    = 1
+)
+
+// stepTrials is the paper's number of trials in a step of Algorithm 1.
+const stepTrials = 100
+
+var profiles = []Profile{
+	{Name: "quick", Rough: true, oracleTrials: 250, oracleSearches: 100, reuseTrials: true, movedSearches: 2, movedStep: 25},
+	{Name: DefaultProfile, oracleTrials: 5000, oracleSearches: 1000, reuseTrials: true, movedSearches: 5, movedStep: stepTrials},
+	{Name: "paper", oracleTrials: 24_000, oracleSearches: 20, movedSearches: 20, movedStep: stepTrials},
+}
+
+// ProfileNamed looks up a profile.
+func ProfileNamed(name string) (Profile, error) {
+	for _, profile := range profiles {
+		if profile.Name == name {
+			return profile, nil
+		}
+	}
+	return Profile{}, fault.Input("profile is %q; it must be quick, default or paper", name)
+}

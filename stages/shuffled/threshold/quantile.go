@@ -1,0 +1,83 @@
+package threshold
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"phaselab/internal/random"
+	"phaselab/stages/estimate"
+)
+
+const bootstrapSamples = 200
+
+// Quantile finds the snr at which the error rate of oracle trials is ErrorLevel.
+type Quantile struct {
+	Seed       uint64
+	Trials     int
+	ErrorLevel float64
+}
+
+// Run returns the quantile of the critical snr, with a bootstrap standard error.
+func (q Quantile) Run(_ context.Context, shards [][]float64) (estimate.Estimate, error) {
+	sorted := slices.Concat(shards...)[:q.Trials]
+	slices.Sort(sorted)
+	statistic := func(sample []float64) float64 { return quantile(sample, 1-q.ErrorLevel) }
+	result := estimate.Exact(statistic(sorted))
+	if math.IsInf(result.Value, 1) {
+		return unreachable(sorted), nil
+	}
+	if q.Trials > 1 {
+		result.SE = bootstrapError(random.NewKey(q.Seed).Named("quantile"), sorted, statistic)
+	}
+	const enough = 5 // trials beyond the quantile
+	switch needed := math.Ceil(enough / min(q.ErrorLevel, 1-q.ErrorLevel)); {
+	case float64(q.Trials) < needed:
+		result.Note = fmt.Sprintf("rough: this level needs at least %.0f trials", needed)
+	case math.IsNaN(result.SE):
+		result.Note = "so many draws have equal rows that the threshold may be infinite"
+	}
+	return result, nil
+}
+
+// quantile interpolates between order statistics. Unlike gonum's, it allows +Inf among them.
+func quantile(sorted []float64, p float64) float64 {
+	whole, part := math.Modf(p * float64(len(sorted)-1))
+	low := sorted[int(whole)]
+	if part == 0 || math.IsInf(low, 1) {
+		return low
+	}
+	return low + float64(part*(sorted[int(whole)+1]-low))
+}
+
+func countFinite(sorted []float64) int {
+	count, _ := slices.BinarySearch(sorted, math.Inf(1))
+	return count
+}
+
+func unreachable(sorted []float64) estimate.Estimate {
+	tied := 100 * float64(len(sorted)-countFinite(sorted)) / float64(len(sorted))
+	return estimate.Without(math.Inf(1), fmt.Sprintf("no finite threshold: %.3g%% of draws have equal rows, which no snr tells apart", tied))
+}
+
+// bootstrapError returns the standard deviation of a statistic over resamples, which it is given sorted.
+func bootstrapError(key random.Key, sorted []float64, statistic func(sample []float64) float64) float64 {
+	rng := key.Named("bootstrap").Rand()
+	copies, sample := make([]int32, len(sorted)), make([]float64, 0, len(sorted))
+	values := make([]float64, bootstrapSamples)
+	for b := range values {
+		clear(copies)
+		for range sorted {
+			copies[rng.IntN(len(sorted))]++
+		}
+		sample = sample[:0]
+		for i, count := range copies {
+			for range count {
+				sample = append(sample, sorted[i])
+			}
+		}
+		values[b] = statistic(sample)
+	}
+	return estimate.Mean(values).Std
+}

@@ -1,0 +1,69 @@
+package stages
+
+import (
+	"embed"
+	"slices"
+	"strings"
+
+	"phaselab/internal/fault"
+)
+
+//go:embed experiments
+var experimentFiles embed.FS
+
+// A Builtin is one output of the artifact.
+type Builtin struct {
+	Name   string
+	Target string // the target that makes it, such as "tables"
+	Add    func(*Builder) (Pending, error)
+}
+
+// Builtins lists the artifact's outputs in the order in which they are shown.
+var Builtins = []Builtin{
+	fromFile("tables", "table1"),
+	fromFile("tables", "table2"),
+	fromFile("tables", "table3"),
+}
+
+func fromFile(target, name string) Builtin {
+	return Builtin{Name: name, Target: target, Add: func(b *Builder) (Pending, error) {
+		text, err := experimentFiles.ReadFile("experiments/" + name + ".toml")
+		if err != nil {
+			return Pending{}, err
+		}
+		e, err := parseExperiment(text)
+		if err != nil {
+			return Pending{}, err
+		}
+		return b.Experiment(e)
+	}}
+}
+
+// Targets lists every name that Select takes: the groups, then single outputs.
+func Targets() []string {
+	var groups, names []string
+	for _, builtin := range Builtins {
+		groups, names = append(groups, builtin.Target), append(names, builtin.Name)
+	}
+	return slices.Concat(slices.Compact(groups), []string{"all"}, names)
+}
+
+// Select returns the outputs that the targets name, each once.
+func Select(targets []string) ([]Builtin, error) {
+	for _, target := range targets {
+		if !slices.Contains(Targets(), target) {
+			return nil, fault.Input("there is no target %q; the targets are %s", target, strings.Join(Targets(), ", "))
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(Builtins), func(b Builtin) bool {
+		return !slices.ContainsFunc(targets, func(t string) bool { return t == "all" || t == b.Target || t == b.Name })
+	}), nil
+}
+
+// Position returns an output's place among the Builtins. Users' own come last.
+func Position(name string) int {
+	if i := slices.IndexFunc(Builtins, func(b Builtin) bool { return b.Name == name }); i >= 0 {
+		return i
+	}
+	return len(Builtins)
+}

@@ -1,0 +1,133 @@
+// Package tables lays out results as LaTeX, CSV and plain text. It draws no random numbers.
+//
+// Every label is plain Unicode. Greek letters, subscripts (τₕ) and superscripts (10⁻⁴) are
+// typeset; nothing in a label is ever read as markup.
+package tables
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Table is a grid of numbers.
+type Table struct {
+	Corner  string    `json:"corner"` // what the column labels are values of
+	Columns []Heading `json:"columns"`
+	Rows    []Row     `json:"rows"`
+	Fold    int       `json:"fold"` // columns in each printed band; 0 keeps one band
+}
+
+// A Heading has a name for files and a label for print.
+type Heading struct {
+	Name  string `json:"name"`
+	Label string `json:"label"`
+}
+
+// A Row has one cell for each column.
+type Row struct {
+	Heading
+	Cells    []Cell `json:"cells"`
+	Decimals int    `json:"decimals"` // 0 prints four significant digits
+	Rule     bool   `json:"rule"`     // a line above the row
+}
+
+// A Cell is a number with its uncertainty. What does not apply is NaN.
+type Cell struct {
+	Value Number `json:"value"`
+	Std   Number `json:"std"`
+	SE    Number `json:"se"`
+	Note  string `json:"note,omitempty"`
+}
+
+// Find returns the cell with the given row and column names.
+func (t *Table) Find(row, column string) (Cell, bool) {
+	i := slices.IndexFunc(t.Rows, func(r Row) bool { return r.Name == row })
+	j := slices.IndexFunc(t.Columns, func(c Heading) bool { return c.Name == column })
+	if i < 0 || j < 0 {
+		return Cell{}, false
+	}
+	return t.Rows[i].Cells[j], true
+}
+
+// CellNotes returns one sentence for each distinct note, with the cells that it is about.
+func (t *Table) CellNotes() []string {
+	var notes []string
+	for _, row := range t.Rows {
+		var order []string
+		columns := map[string][]string{}
+		for j, cell := range row.Cells {
+			if cell.Note != "" && columns[cell.Note] == nil {
+				order = append(order, cell.Note)
+			}
+			columns[cell.Note] = append(columns[cell.Note], t.Columns[j].Label)
+		}
+		for _, note := range order {
+			notes = append(notes, row.Label+" at "+strings.Join(columns[note], ", ")+": "+note+".")
+		}
+	}
+	return notes
+}
+
+// Text prints the value ± its standard deviation or, failing that, its standard error.
+func (c Cell) Text(decimals int) string {
+	value, spread := c.parts(decimals)
+	if spread == "" {
+		return value
+	}
+	return value + " ± " + spread
+}
+
+func (c Cell) parts(decimals int) (value, spread string) {
+	v, s := float64(c.Value), float64(c.Std)
+	if math.IsNaN(s) {
+		s = float64(c.SE)
+	}
+	switch {
+	case math.IsNaN(v) && c.Note == "":
+		return "", ""
+	case math.IsNaN(v):
+		return "none", ""
+	case math.IsInf(v, 0):
+		return strings.NewReplacer("+", "", "Inf", "∞").Replace(strconv.FormatFloat(v, 'g', -1, 64)), ""
+	}
+	// Fixed decimals would hide a value far from 1, so those fall back on significant digits.
+	size := math.Abs(v)
+	if size >= 1e6 || size > 0 && size < 1e-4 && !(s >= 1e-4) {
+		return scientific(v, 2), scientific(s, 0)
+	}
+	if significant := significantDecimals(v, s); decimals == 0 || size > 0 && size < math.Pow10(1-decimals) {
+		decimals = max(significant, decimals)
+	}
+	if !math.IsNaN(s) {
+		spread = strconv.FormatFloat(s, 'f', decimals, 64)
+	}
+	return strconv.FormatFloat(v, 'f', decimals, 64), spread
+}
+
+// significantDecimals allows four digits of the value, or two of its spread if that is fewer.
+func significantDecimals(value, spread float64) int {
+	if math.IsNaN(spread) && value == math.Trunc(value) {
+		return 0
+	}
+	decimals := 3
+	if value != 0 {
+		decimals -= int(math.Floor(math.Log10(math.Abs(value))))
+	}
+	if spread > 0 && !math.IsInf(spread, 1) {
+		decimals = min(decimals, 1-int(math.Floor(math.Log10(spread))))
+	}
+	return max(0, decimals)
+}
+
+var superscripts = strings.NewReplacer("-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+
+func scientific(v float64, decimals int) string {
+	mantissa, exponent, ok := strings.Cut(strconv.FormatFloat(v, 'e', decimals, 64), "e")
+	if !ok {
+		return ""
+	}
+	power, _ := strconv.Atoi(exponent) // FormatFloat wrote it.
+	return mantissa + "×10" + superscripts.Replace(strconv.Itoa(power))
+}
