@@ -3,10 +3,6 @@ linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocritic, intrange, misspell, modernize, nilerr, nolintlint, revive, unconvert, unparam, usetesting]
   settings:
-    misspell:
-      locale: UK
-      mode: restricted
-      ignore-rules: [color, center, gray]
     staticcheck:
       dot-import-whitelist:
         - github.com/mmcloughlin/avo/build

@@ -64,5 +64,5 @@ func numberLaTeX(text string) string {
 	if text == "" || text == "none" {
 		return text
 	}
-	return `\ensuremath{` + strings.TrimSpace(mathematics(text)) + "}"
+	return `\ensuremath{` + strings.ReplaceAll(mathematics(text), ` \pm `, `{\,\pm\,}`) + "}"
 }

@@ -57,7 +57,7 @@ func TestLayouts(t *testing.T) {
 \toprule
 $m$ & 1 & 2 \\
 \midrule
-{}[S] & \ensuremath{1.23 \pm 0.10} & \ensuremath{\infty} \\
+{}[S] & \ensuremath{1.23{\,\pm\,}0.10} & \ensuremath{\infty} \\
 \midrule
 $m$ & 3 \\
 \midrule

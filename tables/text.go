@@ -37,11 +37,11 @@ func Align(lines [][]string) string {
 	var padded bytes.Buffer
 	w := tabwriter.NewWriter(&padded, 0, 0, 2, ' ', 0)
 	for _, line := range lines {
-		var text string
+		var text []byte
 		for _, cell := range line {
-			text += "\t" + Printable(cell)
+			text = append(append(text, '\t'), Printable(cell)...)
 		}
-		_, _ = w.Write([]byte(text + "\n")) // Writing to memory cannot fail.
+		_, _ = w.Write(append(text, '\n')) // Writing to memory cannot fail.
 	}
 	_ = w.Flush()
 	var out strings.Builder

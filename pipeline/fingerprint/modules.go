@@ -39,8 +39,8 @@ func readModules(source fs.FS) (modules, error) {
 	for _, required := range file.Require {
 		version := required.Mod.Version
 		for _, replaced := range file.Replace {
-			if replaced.Old.Path == required.Mod.Path {
-				version += "=>" + replaced.New.String()
+			if replaced.Old == required.Mod || replaced.Old.Path == required.Mod.Path && replaced.Old.Version == "" {
+				version = required.Mod.Version + "=>" + replaced.New.String()
 			}
 		}
 		m.line[required.Mod.Path] = "module " + required.Mod.Path + " " + version + "\n"
