@@ -11,7 +11,7 @@ import (
 
 // The binary carries its own source, so that cache keys describe the code that really runs.
 //
-//go:embed go.mod go.deps internal pipeline stages tables results/published
+//go:embed go.mod go.deps figures internal pipeline stages tables results/published
 var source embed.FS
 
 func main() { os.Exit(cli.Main(source, os.Args[1:], os.Stdout, os.Stderr)) }

@@ -24,23 +24,6 @@ type Builder struct {
 	Seed    uint64
 }
 
-// An Output is a finished table with its words.
-type Output struct {
-	Name    string        `json:"name"`
-	Title   string        `json:"title"`
-	Caption string        `json:"caption"`
-	Notes   []string      `json:"notes"`
-	Table   *tables.Table `json:"table,omitempty"`
-}
-
-// A Pending output has its stages in the graph.
-type Pending struct {
-	Name  string
-	Nodes []pipeline.Handle // the stages that it reads
-	// Finish returns the output once the graph has run.
-	Finish func() Output
-}
-
 // Threshold adds the oracle threshold of one setting. The function returns it, with a caption, once the graph has run.
 func (b *Builder) Threshold(setting Setting) (func() (tables.Cell, string), error) {
 	c, err := site{b, "simulate", setting.describe()}.measure("threshold", setting)

@@ -27,7 +27,7 @@ func (a *app) printFindings(records []outdir.Record, findings []verdict.Finding,
 	if applied := verdict.Applied(findings); len(applied) > 0 {
 		a.printf("Corrections\n")
 		for _, correction := range applied {
-			a.printf("  %s: %s\n", correction, correction.Text())
+			a.printf("  %s: %s\n", correction.Name, correction.Text)
 		}
 		a.printf("\n")
 	}
@@ -63,7 +63,7 @@ func sideBySide(t *tables.Table, judged map[verdict.CellName]verdict.Finding, ot
 func outcome(f verdict.Finding) string {
 	var reasons []string
 	for _, correction := range f.Corrections {
-		reasons = append(reasons, string(correction))
+		reasons = append(reasons, correction.Name)
 	}
 	if f.Detail != "" {
 		reasons = append(reasons, f.Detail)

@@ -9,6 +9,7 @@ import (
 	"phaselab/internal/fault"
 	"phaselab/internal/outdir"
 	"phaselab/internal/sheet"
+	"phaselab/tables"
 )
 
 const shuffledTables = "shuffled-tables.csv"
@@ -52,5 +53,25 @@ func (p *Published) Judge(r outdir.Record) ([]Finding, error) {
 	if !r.Builtin {
 		return nil, nil
 	}
-	return p.judgeShuffled(r)
+	cells, err := p.judgeShuffled(r)
+	return append(cells, judgeClaims(r)...), err
+}
+
+func judgeClaims(r outdir.Record) []Finding {
+	findings := make([]Finding, len(r.Claims))
+	for i, claim := range r.Claims {
+		f := Finding{Output: r.Name, Claim: claim.Name, Ours: claim.Evidence, Theirs: claim.Statement, Z: tables.Absent(), Verdict: agreeIf(claim.Holds)}
+		if claim.Correction != nil {
+			f.Corrections = append(f.Corrections, *claim.Correction)
+		}
+		switch {
+		case !claim.Holds && r.Rough:
+			f.Verdict, f.Detail = Rough, "does not hold on these few trials"
+		case !claim.Holds && claim.Correction != nil:
+			f.Verdict = KnownToDiffer
+		}
+		f.settle(r.Rough)
+		findings[i] = f
+	}
+	return findings
 }

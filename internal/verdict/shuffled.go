@@ -9,6 +9,7 @@ import (
 	"phaselab/internal/fault"
 	"phaselab/internal/outdir"
 	"phaselab/internal/sheet"
+	"phaselab/stages"
 	"phaselab/tables"
 )
 
@@ -19,7 +20,7 @@ type printedRow struct {
 	judge       func(f *Finding, ours tables.Cell, theirs listedCell, limit float64)
 	simulated   bool
 	decimals    int
-	corrections []Correction
+	corrections []stages.Correction
 	// captioned is our row that holds what the paper's caption describes, up to a factor.
 	captioned string
 	factor    float64
@@ -28,14 +29,14 @@ type printedRow struct {
 var printedRows = []printedRow{
 	{table: "table1", name: "P", ours: "P", judge: rounded, decimals: 3},
 	{table: "table1", name: "S", ours: "S", judge: meanOfSearches, simulated: true, decimals: 3},
-	{table: "table2", name: "case1-P", ours: "case2-P", judge: rounded, decimals: 3, corrections: []Correction{proposition1, swappedCases}},
-	{table: "table2", name: "case2-P", ours: "case1-P", judge: rounded, decimals: 3, corrections: []Correction{proposition1, swappedCases}},
+	{table: "table2", name: "case1-P", ours: "case2-P", judge: rounded, decimals: 3, corrections: []stages.Correction{proposition1, swappedCases}},
+	{table: "table2", name: "case2-P", ours: "case1-P", judge: rounded, decimals: 3, corrections: []stages.Correction{proposition1, swappedCases}},
 	{table: "table2", name: "case1-gauss-S", ours: "case1-gauss-S", judge: meanOfSearches, simulated: true, decimals: 3},
 	{table: "table2", name: "case2-gauss-S", ours: "case2-gauss-S", judge: meanOfSearches, simulated: true, decimals: 3},
-	{table: "table2", name: "case1-unif-S", ours: "case1-unif-S", judge: meanOfSearches, simulated: true, decimals: 3, corrections: []Correction{unitVariance}, captioned: "case1-unif-S", factor: 3},
-	{table: "table2", name: "case2-unif-S", ours: "case2-unif-S", judge: meanOfSearches, simulated: true, decimals: 3, corrections: []Correction{unitVariance}, captioned: "case2-unif-S", factor: 3},
+	{table: "table2", name: "case1-unif-S", ours: "case1-unif-S", judge: meanOfSearches, simulated: true, decimals: 3, corrections: []stages.Correction{unitVariance}, captioned: "case1-unif-S", factor: 3},
+	{table: "table2", name: "case2-unif-S", ours: "case2-unif-S", judge: meanOfSearches, simulated: true, decimals: 3, corrections: []stages.Correction{unitVariance}, captioned: "case2-unif-S", factor: 3},
 	{table: "table3", name: "P", ours: "P", judge: cut, decimals: 2},
-	{table: "table3", name: "S", ours: "S", judge: singleSearch, simulated: true, decimals: 2, corrections: []Correction{recoveryRate}, captioned: "S-error5", factor: 1},
+	{table: "table3", name: "S", ours: "S", judge: singleSearch, simulated: true, decimals: 2, corrections: []stages.Correction{recoveryRate}, captioned: "S-error5", factor: 1},
 }
 
 // publishedSearches is the number of searches behind each ± in Tables 1 and 2.
@@ -117,7 +118,7 @@ func rounded(f *Finding, ours tables.Cell, theirs listedCell, _ float64) {
 func cut(f *Finding, ours tables.Cell, theirs listedCell, _ float64) {
 	hundredths, printed := float64(ours.Value)*100, float64(theirs.Value)*100
 	if f.Column == "100" {
-		f.Verdict, f.Corrections = Different, []Correction{poleAt100}
+		f.Verdict, f.Corrections = Different, []stages.Correction{poleAt100}
 		if sameUnits(printed, 73) && sameUnits(math.Round(hundredths*10), 752) {
 			f.Verdict = KnownToDiffer
 		}
@@ -125,7 +126,7 @@ func cut(f *Finding, ours tables.Cell, theirs listedCell, _ float64) {
 	}
 	f.Verdict = agreeIf(sameUnits(math.Floor(hundredths), printed))
 	if math.Round(hundredths) != math.Floor(hundredths) {
-		f.Corrections = []Correction{cutDigits}
+		f.Corrections = []stages.Correction{cutDigits}
 	}
 }
 

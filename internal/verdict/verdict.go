@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"phaselab/stages"
 	"phaselab/tables"
 )
 
@@ -30,23 +31,33 @@ var Verdicts = []Verdict{Reproduced, Explained, KnownToDiffer, Rough, Different}
 // falseAlarms is the chance that a whole family of sound comparisons holds a Different.
 const falseAlarms = 0.01
 
-// A Finding is the verdict on one cell.
+// A Finding is the verdict on a table's cell, a figure's point or a claim.
 type Finding struct {
 	Output string `json:"output"`
-	Row    string `json:"row"`
-	Column string `json:"column"`
+	// Claim names a claim. Theirs is then its statement, and Ours the evidence.
+	Claim string `json:"claim,omitempty"`
+	// Row and Column place a cell or, if Point is set, give a point's series and its x.
+	Row    string `json:"row,omitempty"`
+	Column string `json:"column,omitempty"`
+	Point  bool   `json:"point,omitempty"`
 	// TheirRow is the row under which the other side prints the cell, if that is not Row.
-	TheirRow    string        `json:"their_row,omitempty"`
-	Ours        string        `json:"ours"`
-	Theirs      string        `json:"theirs"`
-	Z           tables.Number `json:"z"`
-	Verdict     Verdict       `json:"verdict"`
-	Corrections []Correction  `json:"corrections,omitempty"`
-	Detail      string        `json:"detail,omitempty"`
+	TheirRow    string              `json:"their_row,omitempty"`
+	Ours        string              `json:"ours"`
+	Theirs      string              `json:"theirs"`
+	Z           tables.Number       `json:"z"`
+	Verdict     Verdict             `json:"verdict"`
+	Corrections []stages.Correction `json:"corrections,omitempty"`
+	Detail      string              `json:"detail,omitempty"`
 }
 
 // Name identifies the cell as the other side's file does.
 func (f Finding) Name() string {
+	switch {
+	case f.Claim != "":
+		return fmt.Sprintf("%s, claim %s", f.Output, f.Claim)
+	case f.Point:
+		return fmt.Sprintf("%s, %s, at %s", f.Output, f.Row, f.Column)
+	}
 	row := f.Row
 	if f.TheirRow != "" {
 		row = f.TheirRow
@@ -61,7 +72,7 @@ type CellName struct{ Row, Column string }
 func ByCell(findings []Finding, output string) map[CellName]Finding {
 	index := map[CellName]Finding{}
 	for _, f := range findings {
-		if f.Output == output {
+		if f.Output == output && f.Claim == "" && !f.Point {
 			index[CellName{f.Row, f.Column}] = f
 		}
 	}
@@ -91,8 +102,8 @@ func Tally(findings []Finding) string {
 }
 
 // Applied lists the corrections that findings rest on, each once.
-func Applied(findings []Finding) []Correction {
-	var applied []Correction
+func Applied(findings []Finding) []stages.Correction {
+	var applied []stages.Correction
 	for _, f := range findings {
 		for _, c := range f.Corrections {
 			if !slices.Contains(applied, c) {
