@@ -1,0 +1,167 @@
+package figures
+
+import (
+	"bytes"
+	"fmt"
+	"image/png"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+)
+
+func curve(name string, kind Kind, style, points int, from, to, spread float64, y func(float64) float64) Series {
+	s := Series{Name: name, Kind: kind, Style: style}
+	for i := range points {
+		x := from + (to-from)*float64(i)/float64(points-1)
+		p := Exact(x, y(x))
+		if spread > 0 {
+			p.Low, p.High = p.Y*(1-spread), p.Y*(1+spread)
+		}
+		s.Points = append(s.Points, p)
+	}
+	return s
+}
+
+func recovery(title string, curves int) Panel {
+	p := Panel{Title: title, X: Axis{Label: "noise σ²"}, Y: Axis{Label: "recovery rate", Min: 0, Max: 1}}
+	for k := range curves {
+		middle := 0.8 + 0.25*float64(k)
+		p.Series = append(p.Series, curve(fmt.Sprint("n = ", 100<<k), MarkedLine, k, 13, 0, 2, 0.12,
+			func(x float64) float64 { return 1 / (1 + math.Exp(9*(x-middle))) }))
+		p.Marks = append(p.Marks, Mark{"predicted τₕ", middle, k})
+	}
+	return p
+}
+
+func samples() map[string]Figure {
+	pole := Panel{
+		Title: "‖B‖ ≈ √2 ± 10⁻⁴ × n⁴ᐟᵐ", X: Axis{Label: "noise σ²", Min: 0, Max: 2}, Y: Axis{Label: "threshold τₕ", Log: true, Min: 0.5, Max: 1e3},
+		Series: []Series{
+			curve("theory", Line, Neutral, 200, 0, 1.299, 0, func(x float64) float64 { return 1 / math.Pow(1.3-x, 2) }),
+			curve("bound on Π̂", Line, Neutral, 200, 0, 2, 0, func(x float64) float64 { return 2 + 9*x }),
+		},
+		Marks: []Mark{{"pole", 1.3, Neutral}},
+	}
+	three, four := recovery("", 3), recovery("(a) m = 20", 4)
+	three.Marks = pole.Marks
+	power := Panel{Title: "d = 10", X: Axis{Label: "samples n", Log: true}, Y: Axis{Label: "error ‖x − y‖₂", Log: true}}
+	for k := range 3 {
+		y := func(x float64) float64 { return math.Pow(x, -0.6*float64(k+1)) }
+		rings := curve("theirs", Rings, k, 3, 20, 1000, 0.3, y)
+		rings.Legend = "published"
+		power.Series = append(power.Series, curve(fmt.Sprint("method ", k), MarkedLine, k, 6, 20, 1000, 0.3, y), rings)
+	}
+	named := Panel{X: Axis{Label: "design", Names: []string{"Gaussian", "uniform on the sphere", "Rademacher", "heavy tails"}}, Y: Axis{Label: "bias"}}
+	for k := range 8 {
+		y := func(x float64) float64 { return float64(k-3) + x/3 }
+		name := fmt.Sprint("ρ = ", k)
+		named.Series = append(named.Series, curve(name, Line, k, 4, 0, 3, 0, y), curve(name, Dots, k, 4, 0, 3, 0.08, y))
+	}
+	return map[string]Figure{
+		"poles":  {[]Panel{pole, pole, pole, three, three, three}, 3},
+		"tall":   {[]Panel{pole, three, pole, three, pole, three}, 2},
+		"marks":  {[]Panel{four, four, four, four}, 2},
+		"powers": {[]Panel{power, power, power, power, power, power, power, power}, 4},
+		"named":  {[]Panel{named}, 1},
+	}
+}
+
+// render leaves the pictures where `go test -artifacts` keeps them.
+func render(t *testing.T, f Figure) {
+	t.Helper()
+	pictures, err := f.Run(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if config, err := png.DecodeConfig(bytes.NewReader(pictures.PNG)); err != nil || config.Width != 1210 {
+		t.Errorf("PNG is %d wide, error %v", config.Width, err)
+	}
+	if !bytes.HasPrefix(pictures.PDF, []byte("%PDF")) {
+		t.Error("not a PDF")
+	}
+	for name, data := range map[string][]byte{"figure.png": pictures.PNG, "figure.pdf": pictures.PDF} {
+		if err := os.WriteFile(filepath.Join(t.ArtifactDir(), name), data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestPanelsAreEqualAndAligned(t *testing.T) {
+	for name, f := range samples() {
+		t.Run(name, func(t *testing.T) {
+			render(t, f)
+			p, _ := f.layOut()
+			for i, frame := range p.frames {
+				off := frame.area.Size().Sub(p.frames[0].area.Size())
+				if off.Dot(off) > 1e-12 || frame.area.Min.X != p.frames[i%f.Columns].area.Min.X || frame.area.Min.Y != p.frames[i-i%f.Columns].area.Min.Y {
+					t.Errorf("panel %d is at %v", i, frame.area)
+				}
+			}
+		})
+	}
+}
+
+func TestSameBytesAtOnce(t *testing.T) {
+	var both [2]Pictures
+	var group sync.WaitGroup
+	f := samples()["poles"]
+	for i := range both {
+		group.Go(func() { both[i], _ = f.Run(t.Context()) })
+	}
+	group.Wait()
+	if !bytes.Equal(both[0].PNG, both[1].PNG) || !bytes.Equal(both[0].PDF, both[1].PDF) {
+		t.Error("two runs differ")
+	}
+	if !bytes.Contains(both[0].PDF, []byte("D:19700101")) {
+		t.Error("the PDF's date is not fixed")
+	}
+}
+
+func TestDegenerateFigures(t *testing.T) {
+	for _, log := range []bool{false, true} {
+		f := Figure{Columns: 3, Panels: []Panel{{}}}
+		for _, values := range [][]float64{
+			{1}, {0, 0}, {3, 3, 3}, {1, math.NaN(), 2, math.Inf(1), 3, 4, math.Inf(-1)}, {-1, 0, 1, 2}, {1e-3, 1e14},
+			{-math.MaxFloat64, 5e-324, math.MaxFloat64}, {1, 1 + 1e-15}, {5e-324, 1e-320},
+		} {
+			p := Panel{X: Axis{Log: log}, Y: Axis{Log: log}, Marks: []Mark{{X: values[0]}, {X: math.NaN()}}}
+			for kind := range Rings + 1 {
+				s := Series{Kind: kind, Style: int(kind)}
+				for _, v := range values {
+					s.Points = append(s.Points, Point{X: v, Y: v, Low: min(v, 0), High: v})
+				}
+				p.Series = append(p.Series, s)
+			}
+			f.Panels = append(f.Panels, p)
+		}
+		t.Run(fmt.Sprint("log=", log), func(t *testing.T) { render(t, f) })
+	}
+	long := strings.Repeat("a very long label ", 12)
+	crowded := recovery(long, 30)
+	crowded.X.Label, crowded.Y.Label, crowded.Series[0].Name = strings.Repeat("x", 300), long, long+"漢"
+	t.Run("crowded", func(t *testing.T) { render(t, Figure{[]Panel{crowded, {}, {}}, 2}) })
+	t.Run("empty", func(t *testing.T) { render(t, Figure{}) })
+	if _, err := (Figure{make([]Panel, 40), 40}).Run(t.Context()); err == nil {
+		t.Error("40 columns were accepted")
+	}
+}
+
+func TestNeutralLinesDiffer(t *testing.T) {
+	var p pens
+	first, second := p.series(Series{Name: "a", Style: Neutral}), p.series(Series{Name: "b", Style: Neutral})
+	if first.colour != black || second.colour != black || len(first.dashes) == len(second.dashes) {
+		t.Errorf("pens %v and %v", first, second)
+	}
+}
+
+func BenchmarkRun(b *testing.B) {
+	f := samples()["powers"]
+	for b.Loop() {
+		if _, err := f.Run(b.Context()); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
