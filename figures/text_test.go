@@ -57,7 +57,7 @@ func TestTickLabels(t *testing.T) {
 		{Axis{Min: 0, Max: 2e-5}, 90, "0 10⁻⁵ 2×10⁻⁵"},
 		{Axis{Log: true, Min: 1, Max: 50}, 150, "1 2 5 10 20 50"},
 		{Axis{Log: true, Min: 1e-4, Max: 0.1}, 150, "10⁻⁴ 10⁻³ 10⁻² 10⁻¹"},
-		{Axis{Log: true, Min: 1e-3, Max: 1e14}, 80, "10⁰ 10⁵ 10¹⁰"},
+		{Axis{Log: true, Min: 1e-3, Max: 1e14}, 80, "10⁰ 10⁴ 10⁸ 10¹²"},
 		{Axis{Names: []string{"a", "b"}}, 80, "a b"},
 	} {
 		var got []string
