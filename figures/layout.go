@@ -54,9 +54,10 @@ func (f Figure) layOut() (*page, error) {
 	return p, nil
 }
 
-// areaHeight keeps panels wider than they are tall, and a figure of many rows on one page.
+// areaHeight is less for narrow panels, and for many rows so that they fit on one page.
 func areaHeight(rows, columns int) vg.Length {
-	return vg.Length(max(68, min(176, 50+120/columns+20/columns*2, 300/max(rows, 1))))
+	byColumns := [...]vg.Length{176, 125, 98, 80}
+	return max(68, min(byColumns[min(columns, len(byColumns))-1], 300/vg.Length(max(rows, 1))))
 }
 
 // placeColumns sets the y axes, shares out the width that they leave, and returns each panel's share.

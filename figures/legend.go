@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	sampleWidth vg.Length = 20
+	sampleWidth vg.Length = 23
 	sampleGap   vg.Length = 3.5
 	entryGap    vg.Length = 11
 )

@@ -22,7 +22,7 @@ var colours = [...]color.NRGBA{
 
 var (
 	lineDashes = [len(colours)][]vg.Length{
-		nil, {4.5, 1.8}, {1.2, 1.4}, {5, 1.5, 1.2, 1.5}, {9, 2}, {4, 1.3, 1.1, 1.3, 1.1, 1.3}, {2.6, 2.6}, {8, 1.5, 3, 1.5},
+		nil, {4.5, 1.8}, {1.2, 1.4}, {5, 1.5, 1.2, 1.5}, {7.5, 2}, {4, 1.3, 1.1, 1.3, 1.1, 1.3}, {2.6, 2.6}, {8, 1.5, 3, 1.5},
 	}
 	markDashes = [...][]vg.Length{{3, 2}, {0.8, 1.5}, {6, 1.5, 0.8, 1.5}, nil, {8, 3}}
 )
@@ -103,7 +103,7 @@ func (p pen) thin() draw.LineStyle {
 }
 
 func (p pen) band() color.NRGBA {
-	p.colour.A = 0x33
+	p.colour.A = 0x2b
 	return p.colour
 }
 

@@ -114,7 +114,8 @@ type line struct {
 
 func (t *typesetter) line(text string, size vg.Length) line {
 	var l line
-	for _, run := range script.Runs(text) {
+	// The bars of the font's own ‖ run together in print.
+	for _, run := range script.Runs(strings.ReplaceAll(text, "‖", "||")) {
 		runSize, rise := size, vg.Length(0)
 		switch run.Level {
 		case script.Sub:

@@ -165,7 +165,7 @@ func (s scale) minorTicks() []float64 {
 // multiples lists the digits times every stride-th power of ten, as far as a log scale holds them.
 func (s scale) multiples(stride int, digits ...int64) []float64 {
 	var values []float64
-	for exponent := int(math.Floor(s.low)); exponent <= min(int(math.Ceil(s.high)), 299); exponent++ {
+	for exponent := max(int(math.Floor(s.low)), -299); exponent <= min(int(math.Ceil(s.high)), 299); exponent++ {
 		for _, digit := range digits {
 			if v := decimal(digit, exponent); exponent%stride == 0 && s.holds(v) {
 				values = append(values, v)
