@@ -40,7 +40,7 @@ func samples() map[string]Figure {
 	pole := Panel{
 		Title: "‖B‖ ≈ √2 ± 10⁻⁴ × n⁴ᐟᵐ", X: Axis{Label: "noise σ²", Min: 0, Max: 2}, Y: Axis{Label: "threshold τₕ", Log: true, Min: 0.5, Max: 1e3},
 		Series: []Series{
-			curve("theory", Line, Neutral, 200, 0, 1.299, 0, func(x float64) float64 { return 1 / math.Pow(1.3-x, 2) }),
+			curve("theory", Line, Neutral, 200, 0, 1.299, 0, func(x float64) float64 { return 1 / (1.3 - x) / (1.3 - x) }),
 			curve("bound on Π̂", Line, Neutral, 200, 0, 2, 0, func(x float64) float64 { return 2 + 9*x }),
 		},
 		Marks: []Mark{{"pole", 1.3, Neutral}},
