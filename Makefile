@@ -5,9 +5,9 @@ PYTHON ?= python3
 FLAGS = $(strip $(if $(PROFILE),--profile $(PROFILE)) $(if $(SEED),--seed $(SEED)) $(if $(JOBS),--jobs $(JOBS)))
 export CGO_ENABLED = 0
 
-.PHONY: tables all diff build test lint bench generate install clean
+.PHONY: tables figures all dist diff build test lint bench generate install clean
 
-tables all: build
+tables figures all: build
 	@bin/phaselab run $@ $(FLAGS)
 
 diff: build
@@ -33,6 +33,9 @@ generate:
 
 install:
 	$(GO) install -trimpath .
+
+dist:
+	scripts/dist.sh
 
 clean:
 	rm -rf bin

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 
 	"phaselab/pipeline/fingerprint"
@@ -80,6 +81,11 @@ func (n Node[T]) Value() T {
 		panic("pipeline: " + n.node.label.String() + " has not run")
 	}
 	return must(decode[T](n.node.payload))
+}
+
+// AllDone reports whether every one of the nodes is Done.
+func AllDone(nodes []Handle) bool {
+	return !slices.ContainsFunc(nodes, func(h Handle) bool { return h.untyped().state != done })
 }
 
 // KeyOf returns the key of a node that is done. A plan's is that of its last wave.

@@ -4,6 +4,7 @@ package stages
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"reflect"
 	"strconv"
@@ -20,9 +21,12 @@ type Experiment struct {
 	Title   string   `toml:"title"`
 	Notes   []string `toml:"notes"`
 	Fold    int      `toml:"fold"`
+	Stack   bool     `toml:"stack"`
 	Setting Setting  `toml:"setting"`
 	Sweep   Sweep    `toml:"sweep"`
 	Rows    []Row    `toml:"row"`
+
+	claims func(recoveries []plotted) []Claim // of a built-in figure
 }
 
 // A Setting holds the keys that were given. A row's keys override the sweep's, and those the experiment's.
@@ -54,6 +58,8 @@ type Row struct {
 	Rule     bool   `toml:"rule"`
 	Setting
 }
+
+func (r Row) label() string { return cmp.Or(r.Label, r.Name) }
 
 func parseExperiment(text []byte) (Experiment, error) {
 	var e Experiment

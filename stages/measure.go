@@ -79,13 +79,19 @@ func shardSize(trialSeconds float64, sizes ...int) int {
 	return 1
 }
 
+func checkShards(trials, size int) error {
+	if trials > maxShards*size {
+		return fault.Input("trials is %d; at this size the limit is %d", trials, maxShards*size)
+	}
+	return nil
+}
+
 // addShards adds whole shards that cover the first trials of a setting, so that no later request repeats a trial.
 func addShards[S pipeline.Source[Out], Out any](at site, trials, size int, shard func(first int) S) ([]pipeline.Node[Out], error) {
-	count := (trials + size - 1) / size
-	if count > maxShards {
-		return nil, fault.Input("trials is %d; at this size the limit is %d", trials, maxShards*size)
+	if err := checkShards(trials, size); err != nil {
+		return nil, err
 	}
-	shards := make([]pipeline.Node[Out], count)
+	shards := make([]pipeline.Node[Out], (trials+size-1)/size)
 	for i := range shards {
 		shards[i] = pipeline.Add(at.Graph, at.trials(i), shard(i*size))
 	}

@@ -13,6 +13,8 @@ type Profile struct {
 	reuseTrials    bool // whether searches over the snr draw from one pool
 	movedSearches  int
 	movedStep      int // trials in a step of a search over h
+	curveTrials    int // at each point of a recovery curve
+	curveShard     int
 }
 
 // The profile and seed of the committed results.
@@ -25,9 +27,9 @@ const (
 const stepTrials = 100
 
 var profiles = []Profile{
-	{Name: "quick", Rough: true, oracleTrials: 250, oracleSearches: 100, reuseTrials: true, movedSearches: 2, movedStep: 25},
-	{Name: DefaultProfile, oracleTrials: 5000, oracleSearches: 1000, reuseTrials: true, movedSearches: 5, movedStep: stepTrials},
-	{Name: "paper", oracleTrials: 24_000, oracleSearches: 20, movedSearches: 20, movedStep: stepTrials},
+	{Name: "quick", Rough: true, oracleTrials: 250, oracleSearches: 100, reuseTrials: true, movedSearches: 2, movedStep: 25, curveTrials: 5, curveShard: 5},
+	{Name: DefaultProfile, oracleTrials: 5000, oracleSearches: 1000, reuseTrials: true, movedSearches: 5, movedStep: stepTrials, curveTrials: 100, curveShard: 100},
+	{Name: "paper", oracleTrials: 24_000, oracleSearches: 20, movedSearches: 20, movedStep: stepTrials, curveTrials: 500, curveShard: 100},
 }
 
 // ProfileNamed looks up a profile.

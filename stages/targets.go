@@ -20,12 +20,15 @@ type Builtin struct {
 
 // Builtins lists the artifact's outputs in the order in which they are shown.
 var Builtins = []Builtin{
-	fromFile("tables", "table1"),
-	fromFile("tables", "table2"),
-	fromFile("tables", "table3"),
+	fromFile("tables", "table1", nil),
+	fromFile("tables", "table2", nil),
+	fromFile("tables", "table3", nil),
+	fromFile("figures", "figure2", collapseClaims),
+	fromFile("figures", "figure3", growthClaims),
+	fromFile("figures", "figure4", limitClaims),
 }
 
-func fromFile(target, name string) Builtin {
+func fromFile(target, name string, claims func([]plotted) []Claim) Builtin {
 	return Builtin{Name: name, Target: target, Add: func(b *Builder) (Pending, error) {
 		text, err := experimentFiles.ReadFile("experiments/" + name + ".toml")
 		if err != nil {
@@ -35,6 +38,7 @@ func fromFile(target, name string) Builtin {
 		if err != nil {
 			return Pending{}, err
 		}
+		e.claims = claims
 		return b.Experiment(e)
 	}}
 }
@@ -45,10 +49,10 @@ func Targets() []string {
 	for _, builtin := range Builtins {
 		groups, names = append(groups, builtin.Target), append(names, builtin.Name)
 	}
-	return slices.Concat(slices.Compact(groups), []string{"all"}, names)
+	return slices.Concat(slices.Compact(groups), []string{"report", "all"}, names)
 }
 
-// Select returns the outputs that the targets name, each once.
+// Select returns the outputs that the targets name, each once. The report is about all of them.
 func Select(targets []string) ([]Builtin, error) {
 	for _, target := range targets {
 		if !slices.Contains(Targets(), target) {
@@ -56,7 +60,7 @@ func Select(targets []string) ([]Builtin, error) {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(Builtins), func(b Builtin) bool {
-		return !slices.ContainsFunc(targets, func(t string) bool { return t == "all" || t == b.Target || t == b.Name })
+		return !slices.ContainsFunc(targets, func(t string) bool { return t == "all" || t == "report" || t == b.Target || t == b.Name })
 	}), nil
 }
 

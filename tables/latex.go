@@ -66,3 +66,9 @@ func numberLaTeX(text string) string {
 	}
 	return `\ensuremath{` + strings.ReplaceAll(mathematics(text), ` \pm `, `{\,\pm\,}`) + "}"
 }
+
+// FigureFloat returns a figure environment for NAME.pdf, which LaTeX finds through \graphicspath.
+func FigureFloat(name, caption string) []byte {
+	const layout = "\\begin{figure}[htbp]\n\\centering\n\\includegraphics[width=\\linewidth]{%s.pdf}\n\\caption{%s}\n\\label{fig:%[1]s}\n\\end{figure}\n"
+	return fmt.Appendf(nil, layout, name, EscapeLaTeX(caption))
+}

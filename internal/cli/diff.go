@@ -38,11 +38,7 @@ func (a *app) diff(against, published string) error {
 	if info, err := os.Stat(against + published); against+published != "" && (err != nil || !info.IsDir()) {
 		return fault.Input("%s is not a folder", against+published)
 	}
-	run, err := a.thisRun()
-	if err != nil {
-		return err
-	}
-	records, copies, err := a.outDir().Reruns(run.Code, run.Host)
+	records, copies, err := a.reruns()
 	if err != nil {
 		return err
 	}
@@ -52,7 +48,7 @@ func (a *app) diff(against, published string) error {
 		findings, err = a.judge(records, published)
 	} else {
 		var unmatched []string
-		findings, unmatched, err = verdict.Against(records, outdir.Dir(against))
+		findings, unmatched, err = verdict.Against(records, a.outDir(), outdir.Dir(against))
 		for _, name := range unmatched {
 			a.logf("not compared: %s is not in %s", name, against)
 		}

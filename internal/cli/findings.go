@@ -13,14 +13,21 @@ import (
 func (a *app) printFindings(records []outdir.Record, findings []verdict.Finding, otherSide string) {
 	for _, record := range records {
 		a.printf("%s: %s\n", record.Name, tables.Printable(record.Title))
-		judged := verdict.ByCell(findings, record.Name)
-		if len(judged) == 0 {
-			a.printf("%s", record.Table.Text())
-		} else {
-			a.printf("%s", sideBySide(record.Table, judged, otherSide))
+		if record.Table != nil {
+			a.printTable(record.Table, verdict.ByCell(findings, record.Name), otherSide)
 		}
-		for _, note := range record.Table.CellNotes() {
-			a.printf("  %s\n", tables.Printable(note))
+		var points []verdict.Finding
+		for _, f := range findings {
+			switch {
+			case f.Output != record.Name:
+			case f.Point:
+				points = append(points, f)
+			case f.Claim != "":
+				a.printf("  %s: %s\n    %s\n", outcome(f), f.Theirs, f.Ours)
+			}
+		}
+		if len(points) > 0 {
+			a.printf("  %d points: %s\n", len(points), verdict.Tally(points))
 		}
 		a.printf("\n")
 	}
@@ -32,12 +39,27 @@ func (a *app) printFindings(records []outdir.Record, findings []verdict.Finding,
 		a.printf("\n")
 	}
 	for _, f := range findings {
-		if f.Verdict == verdict.Different {
+		switch {
+		case f.Verdict != verdict.Different:
+		case f.Claim != "":
+			a.printf("different: %s: %s\n", f.Name(), f.Theirs)
+		default:
 			a.printf("different: %s: rerun %s, %s %s\n", tables.Printable(f.Name()), f.Ours, otherSide, f.Theirs)
 		}
 	}
 	if len(findings) > 0 {
 		a.printf("%d compared: %s\n", len(findings), verdict.Tally(findings))
+	}
+}
+
+func (a *app) printTable(t *tables.Table, judged map[verdict.CellName]verdict.Finding, otherSide string) {
+	if len(judged) == 0 {
+		a.printf("%s", t.Text())
+	} else {
+		a.printf("%s", sideBySide(t, judged, otherSide))
+	}
+	for _, note := range t.CellNotes() {
+		a.printf("  %s\n", tables.Printable(note))
 	}
 }
 

@@ -71,8 +71,11 @@ func (a *app) run(ctx context.Context, targets []string) error {
 	if err := a.compute(ctx, j.graph); err != nil {
 		return err
 	}
-	records, err := a.save(j)
+	records, err := a.save(ctx, j)
 	if err != nil {
+		return err
+	}
+	if err := a.saveSummaries(); err != nil {
 		return err
 	}
 	stats := a.runner.Stats
@@ -87,38 +90,6 @@ func (a *app) run(ctx context.Context, targets []string) error {
 	a.printFindings(records, findings, "published")
 	a.logf("ran %d stages (%d trials), %d cached, in %.1f s; outputs are in %s", summary.Ran, summary.Trials, summary.Cached, summary.Seconds, summary.Out)
 	return nil
-}
-
-func (a *app) save(j job) ([]outdir.Record, error) {
-	run, err := a.thisRun()
-	if err != nil {
-		return nil, err
-	}
-	var records []outdir.Record
-	for _, pending := range j.outputs {
-		record := outdir.Record{Output: pending.Finish(), Run: run, Builtin: true}
-		for _, node := range pending.Nodes {
-			record.StageKeys = append(record.StageKeys, pipeline.KeyOf(node).String())
-		}
-		restored, err := a.outDir().Save(record, tableFiles(record.Output))
-		for _, line := range restored {
-			a.logf("%s", line)
-		}
-		if err != nil {
-			return nil, err
-		}
-		records = append(records, record)
-	}
-	return records, nil
-}
-
-func tableFiles(o stages.Output) []outdir.File {
-	stem := "tables/" + o.Name
-	return []outdir.File{
-		{Path: stem + ".csv", Data: o.Table.CSV()},
-		{Path: stem + ".tex", Data: o.Table.LaTeX()},
-		{Path: stem + "-float.tex", Data: o.Table.Float(o.Name, o.Title+". "+o.Caption, o.Notes)},
-	}
 }
 
 // judge compares reruns with the published numbers, those in dir if it is given.

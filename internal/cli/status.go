@@ -35,6 +35,10 @@ func (a *app) status(targets []string) error {
 	if err := a.runner.Peek(j.graph); err != nil {
 		return err
 	}
+	j.finish()
+	if err := a.runner.Peek(j.graph); err != nil {
+		return err
+	}
 	groups, err := a.runner.Status(j.graph)
 	if err != nil {
 		return err

@@ -22,6 +22,9 @@ const recordFormat = 1
 
 const recordFolder = "provenance"
 
+// summaries names the record of the files that span all outputs. No output may have this name.
+const summaries = "_summaries"
+
 // A Dir is the path of a results folder.
 type Dir string
 
@@ -45,6 +48,16 @@ type Record struct {
 	StageKeys []string  `json:"stage_keys"`
 	Files     []Written `json:"files"`
 	Time      time.Time `json:"time"`
+}
+
+// File returns the path of the record's first file with the given ending.
+func (r Record) File(ending string) (string, bool) {
+	for _, file := range r.Files {
+		if strings.HasSuffix(file.Path, ending) {
+			return file.Path, true
+		}
+	}
+	return "", false
 }
 
 // Written identifies one file of an output.
@@ -125,17 +138,27 @@ func (d Dir) check(r Record, code, host string) error {
 func (d Dir) names() ([]string, error) {
 	var names []string
 	for folder, extension := range map[string]string{"tables": ".csv", "figures": ".csv", recordFolder: ".json"} {
-		entries, err := os.ReadDir(d.Path(folder))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, fault.Input("%w", err)
+		found, err := d.list(folder, extension)
+		if err != nil {
+			return nil, err
 		}
-		for _, entry := range entries {
-			if name, ok := strings.CutSuffix(entry.Name(), extension); ok && !strings.Contains(name, editedMark) {
-				names = append(names, name)
-			}
-		}
+		names = append(names, found...)
 	}
 	slices.Sort(names)
 	slices.SortStableFunc(names, func(a, b string) int { return stages.Position(a) - stages.Position(b) })
 	return slices.Compact(names), nil
+}
+
+func (d Dir) list(folder, extension string) ([]string, error) {
+	entries, err := os.ReadDir(d.Path(folder))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.Input("%w", err)
+	}
+	var names []string
+	for _, entry := range entries {
+		if name, ok := strings.CutSuffix(entry.Name(), extension); ok && !strings.Contains(name, editedMark) && name != summaries {
+			names = append(names, name)
+		}
+	}
+	return names, nil
 }

@@ -76,3 +76,20 @@ func (d Dir) write(file File, ours []Written) (line string, err error) {
 	}
 	return line, atomicfile.Write(path, file.Data)
 }
+
+// SaveSummaries is Save for the files that span all outputs, such as the report.
+func (d Dir) SaveSummaries(files []File) (restored []string, err error) {
+	var r Record
+	r.Name = summaries
+	return d.Save(r, files)
+}
+
+// ReadAll returns the contents of the files in a folder that have the extension, in order of name and without edited copies.
+func (d Dir) ReadAll(folder, extension string) ([][]byte, error) {
+	names, err := d.list(folder, extension)
+	contents := make([][]byte, len(names))
+	for i := 0; i < len(names) && err == nil; i++ {
+		contents[i], err = os.ReadFile(d.Path(folder + "/" + names[i] + extension))
+	}
+	return contents, err
+}

@@ -57,6 +57,15 @@ func (r Record) Number(name string) (float64, error) {
 	return v, nil
 }
 
+// Numbers returns the Number of each name.
+func (r Record) Numbers(names ...string) (values []float64, err error) {
+	values = make([]float64, len(names))
+	for i := 0; i < len(names) && err == nil; i++ {
+		values[i], err = r.Number(names[i])
+	}
+	return values, err
+}
+
 // Errorf returns a bad-input error that names the record's file and line.
 func (r Record) Errorf(format string, args ...any) error {
 	return fault.Input("%s:%d: %w", r.sheet.Name, r.row.Line, fmt.Errorf(format, args...))

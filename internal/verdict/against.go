@@ -21,22 +21,28 @@ type pair struct {
 
 // Against compares reruns with the CSV files of another results folder, allowing for the sampling
 // errors of both. It also returns the names of the outputs that have no cell in common.
-func Against(records []outdir.Record, other outdir.Dir) (findings []Finding, unmatched []string, err error) {
+func Against(records []outdir.Record, dir, other outdir.Dir) (findings []Finding, unmatched []string, err error) {
 	var pairs []pair
 	for _, r := range records {
-		found, err := tablePairs(r, other)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, nil, err
+		cells, cellsErr := tablePairs(r, other)
+		points, pointsErr := figurePairs(r, dir, other)
+		for _, err := range []error{cellsErr, pointsErr} {
+			if err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return nil, nil, err
+			}
 		}
-		if len(found) == 0 {
+		if len(cells)+len(points) == 0 {
 			unmatched = append(unmatched, r.Name)
 		}
-		pairs = append(pairs, found...)
+		pairs = append(append(pairs, cells...), points...)
 	}
 	return judgePairs(pairs), unmatched, nil
 }
 
 func tablePairs(r outdir.Record, other outdir.Dir) ([]pair, error) {
+	if r.Table == nil {
+		return nil, nil
+	}
 	s, err := sheet.Read(other.Path("tables/" + r.Name + ".csv"))
 	if err != nil {
 		return nil, err
@@ -50,6 +56,34 @@ func tablePairs(r outdir.Record, other outdir.Dir) ([]pair, error) {
 		if row, j, ok := locate(r.Table, theirs.row, theirs.column); ok {
 			f := Finding{Output: r.Name, Row: row.Name, Column: r.Table.Columns[j].Name, Ours: row.Cells[j].Text(row.Decimals), Theirs: theirs.Text(row.Decimals)}
 			pairs = append(pairs, pair{f, row.Cells[j], theirs.Cell, r.Rough})
+		}
+	}
+	return pairs, nil
+}
+
+// figurePairs matches the points that two figures have at the same x. Points placed adaptively may have no partner.
+func figurePairs(r outdir.Record, dir, other outdir.Dir) ([]pair, error) {
+	path := "figures/" + r.Name + ".csv"
+	if _, ok := r.File(path); !ok {
+		return nil, nil
+	}
+	ours, err := readPoints(dir.Path(path))
+	if err != nil {
+		return nil, err
+	}
+	theirs, err := readPoints(other.Path(path))
+	if err != nil {
+		return nil, err
+	}
+	partners := map[CellName]tables.Cell{}
+	for _, point := range theirs {
+		partners[CellName{point.row, point.column}] = point.Cell
+	}
+	var pairs []pair
+	for _, point := range ours {
+		if partner, ok := partners[CellName{point.row, point.column}]; ok {
+			f := Finding{Output: r.Name, Point: true, Row: point.row, Column: point.column, Ours: point.Text(0), Theirs: partner.Text(0)}
+			pairs = append(pairs, pair{f, point.Cell, partner, r.Rough})
 		}
 	}
 	return pairs, nil

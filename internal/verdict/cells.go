@@ -29,16 +29,11 @@ func readCells(s *sheet.Sheet, required ...string) ([]listedCell, error) {
 		if v, err := record.Number("column"); err == nil && !math.IsNaN(v) {
 			c.column = strconv.FormatFloat(v, 'g', -1, 64)
 		}
-		for _, field := range []struct {
-			name   string
-			target *tables.Number
-		}{{"value", &c.Value}, {"std", &c.Std}, {"se", &c.SE}} {
-			v, err := record.Number(field.name)
-			if err != nil {
-				return nil, err
-			}
-			*field.target = tables.Number(v)
+		v, err := record.Numbers("value", "std", "se")
+		if err != nil {
+			return nil, err
 		}
+		c.Value, c.Std, c.SE = tables.Number(v[0]), tables.Number(v[1]), tables.Number(v[2])
 		if c.Std < 0 || c.SE < 0 {
 			return nil, record.Errorf("a spread cannot be negative")
 		}
@@ -71,4 +66,28 @@ func locate(t *tables.Table, rowName, columnName string) (row tables.Row, column
 		}
 	}
 	return tables.Row{}, 0, false
+}
+
+// readPoints reads a figure's CSV as cells: a row for each series and a column for each x. Marks are left out.
+func readPoints(path string) ([]listedCell, error) {
+	s, err := sheet.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	records, err := s.Records("panel", "series", "x", "y", "se")
+	if err != nil {
+		return nil, err
+	}
+	var points []listedCell
+	for _, record := range records {
+		v, err := record.Numbers("x", "y", "se")
+		if err != nil {
+			return nil, err
+		}
+		if !math.IsNaN(v[1]) {
+			cell := tables.Cell{Value: tables.Number(v[1]), Std: tables.Absent(), SE: tables.Number(v[2])}
+			points = append(points, listedCell{row: record.Text("panel") + ", " + record.Text("series"), column: tables.Number(v[0]).String(), Cell: cell})
+		}
+	}
+	return points, nil
 }

@@ -1,0 +1,140 @@
+// Package curve measures the recovery rate against the number of moved rows, spending its
+// trials where the rate changes.
+package curve
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"phaselab/stages/estimate"
+	"phaselab/stages/shuffled/bisect"
+	"phaselab/stages/shuffled/blind"
+)
+
+const (
+	gridSteps   = 50   // points start on multiples of n/gridSteps, so that two runs share most of them
+	probeTrials = 5    // at each h tried while looking for the transition
+	flatShare   = 0.02 // a rate this near 0 or 1 ends the curve
+	largestJump = 0.35 // between neighbouring points
+)
+
+// A Plan places the points of one curve.
+type Plan struct {
+	Seed uint64
+	blind.Setting
+	Trials    int // at each point
+	ShardSize int
+}
+
+// A Point is the recovery rate with Moved rows out of place.
+type Point struct {
+	Moved int
+	estimate.Rate
+}
+
+// A Curve is points in order of Moved.
+type Curve []Point
+
+// Next first finds the transition with a few trials at each h, then measures outward from it
+// until the rate is flat, and halves every gap across which the rate jumps.
+func (p Plan) Next(asked []blind.Shard, results [][]bool) ([]blind.Shard, Curve, error) {
+	probes, rates := map[int]estimate.Rate{}, map[int]estimate.Rate{}
+	for i, shard := range asked {
+		tally, outcomes := probes, results[i]
+		if shard.First < p.Trials {
+			tally, outcomes = rates, outcomes[:min(shard.Count, p.Trials-shard.First)]
+		}
+		rate := tally[shard.Moved]
+		for _, recovered := range outcomes {
+			if rate.Trials++; recovered {
+				rate.Hits++
+			}
+		}
+		tally[shard.Moved] = rate
+	}
+	var curve Curve
+	for _, moved := range slices.Sorted(maps.Keys(rates)) {
+		curve = append(curve, Point{moved, rates[moved]})
+	}
+	if len(curve) > 0 {
+		return p.shards(p.missing(curve)), curve, nil
+	}
+	last, unprobed := p.locate(probes)
+	if unprobed >= 0 {
+		// Probes use trials past the plotted ones, so that where a point lies says nothing about its rate.
+		return []blind.Shard{{Seed: p.Seed, Setting: p.Setting, Moved: unprobed, First: p.Trials, Count: probeTrials}}, nil, nil
+	}
+	return p.shards([]int{p.snap(last * p.spacing()), p.snap((last + 1) * p.spacing())}), nil, nil
+}
+
+func (p Plan) spacing() int { return max(2, p.N/gridSteps) }
+
+// snap returns the nearest number of rows that a permutation can move.
+func (p Plan) snap(moved int) int {
+	if moved <= 1 {
+		return 0
+	}
+	return min(moved, p.N)
+}
+
+// locate returns the last grid step at which most probes recover, or else the h to probe next.
+func (p Plan) locate(probes map[int]estimate.Rate) (last, unprobed int) {
+	unprobed = -1
+	_, last = bisect.Range[int]{High: p.N / p.spacing(), Move: 1, Stop: -1}.Search(func(_, step int) bool {
+		rate, known := probes[step*p.spacing()]
+		if !known && unprobed < 0 {
+			unprobed = step * p.spacing()
+		}
+		return 2*rate.Hits < rate.Trials
+	})
+	return last, unprobed
+}
+
+// missing lists the points that the curve still needs.
+func (p Plan) missing(c Curve) []int {
+	var wanted []int
+	// A long tail is crossed in growing strides.
+	stride := p.spacing() * (1 + (c[len(c)-1].Moved-c[0].Moved)/(3*p.spacing()))
+	if first := c[0]; first.Moved > 0 && first.Share() < 1-flatShare {
+		wanted = append(wanted, p.snap(first.Moved-stride))
+	}
+	if last := c[len(c)-1]; last.Moved < p.N && last.Share() > flatShare {
+		wanted = append(wanted, p.snap(last.Moved+stride))
+	}
+	for i := 1; i < len(c); i++ {
+		middle := p.snap((c[i-1].Moved + c[i].Moved) / 2)
+		if middle > c[i-1].Moved && c[i-1].Share()-c[i].Share() > largestJump {
+			wanted = append(wanted, middle)
+		}
+	}
+	return wanted
+}
+
+func (p Plan) shards(points []int) []blind.Shard {
+	var shards []blind.Shard
+	for _, moved := range slices.Compact(points) {
+		for first := 0; first < p.Trials; first += p.ShardSize {
+			shards = append(shards, blind.Shard{Seed: p.Seed, Setting: p.Setting, Moved: moved, First: first, Count: p.ShardSize})
+		}
+	}
+	return shards
+}
+
+// Seconds allows for a typical curve of seven points.
+func (p Plan) Seconds() float64 { return 7 * float64(p.Trials) * p.TrialSeconds() }
+
+// Crossing interpolates the number of moved rows at which the rate first falls through
+// level. Its value is NaN if the rate never does.
+func (c Curve) Crossing(level float64) estimate.Estimate {
+	for i := 1; i < len(c); i++ {
+		before, after := c[i-1], c[i]
+		if before.Share() >= level && after.Share() < level {
+			rowsPerShare := float64(after.Moved-before.Moved) / (before.Share() - after.Share())
+			e := estimate.Exact(float64(before.Moved) + float64((before.Share()-level)*rowsPerShare))
+			e.SE = rowsPerShare * math.Sqrt(level*(1-level)/float64(before.Trials))
+			return e
+		}
+	}
+	return estimate.Exact(math.NaN())
+}
