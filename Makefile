@@ -5,9 +5,9 @@ PYTHON ?= python3
 FLAGS = $(strip $(if $(PROFILE),--profile $(PROFILE)) $(if $(SEED),--seed $(SEED)) $(if $(JOBS),--jobs $(JOBS)))
 export CGO_ENABLED = 0
 
-.PHONY: tables figures all dist diff build test lint bench generate install clean
+.PHONY: tables figures checks all dist diff build test lint bench generate install clean
 
-tables figures all: build
+tables figures checks all: build
 	@bin/phaselab run $@ $(FLAGS)
 
 diff: build

@@ -123,7 +123,7 @@ func curveFigure(e Experiment, across axis, all []plotted) *figures.Figure {
 func movedAxis(all []plotted) figures.Axis {
 	low, high := 1.0, 0.0
 	for _, p := range all {
-		first, last := p.pole()-0.2, p.pole()
+		first, last := p.pole()-0.1, p.pole()
 		if p.simulated() {
 			c := p.recovery.Value()
 			first, last = min(p.pole(), float64(c[0].Moved)/float64(p.n)), max(p.pole(), float64(c[len(c)-1].Moved)/float64(p.n))

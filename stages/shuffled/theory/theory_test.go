@@ -40,3 +40,18 @@ func TestEquation20AndItsPole(t *testing.T) {
 		t.Errorf("where η₁ < 0, (20) is %v", got)
 	}
 }
+
+func TestProp3(t *testing.T) {
+	b := Blind{N: 500, P: 100, M: 100, Spectrum: model.Spectrum{1}, TauH: 0.4}
+	mean, variance := b.Theorem3(1 / b.Prop3())
+	if ratio := 2 * math.Log(200) * variance / (mean * mean); math.Abs(ratio-1) > 1e-12 {
+		t.Errorf("the sides of Proposition 3 have ratio %v", ratio)
+	}
+	// Without the terms in ‖BᵀB‖², which vanish as m grows, it has the pole of (20).
+	b = Blind{N: 5_000_000, P: 1_000_000, M: 1_000_000, Spectrum: model.Spectrum{1}}
+	for side, want := range map[float64]bool{-1e-3: false, 1e-3: true} {
+		if b.TauH = Pole(b.N, b.P) + side; math.IsInf(b.Prop3(), 1) != want {
+			t.Errorf("%v from the pole, the snr is %v", side, b.Prop3())
+		}
+	}
+}
