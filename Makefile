@@ -3,6 +3,7 @@ GO ?= go
 GOLANGCI_LINT ?= golangci-lint
 PYTHON ?= python3
 FLAGS = $(strip $(if $(PROFILE),--profile $(PROFILE)) $(if $(SEED),--seed $(SEED)) $(if $(JOBS),--jobs $(JOBS)))
+VERSION = $(shell git describe --tags --always --dirty 2>/dev/null)
 export CGO_ENABLED = 0
 
 .PHONY: tables figures checks all dist diff build test lint bench generate install clean
@@ -32,7 +33,7 @@ generate:
 	$(GO) test . -run TestDepsFile -update
 
 install:
-	$(GO) install -trimpath .
+	$(GO) install -trimpath -ldflags "-X phaselab/internal/cli.version=$(VERSION)" .
 
 dist:
 	scripts/dist.sh

@@ -20,6 +20,8 @@ type part struct {
 var parts = []part{
 	{"tables", (*bench).tables},
 	{"trials", (*bench).trials},
+	{"artifact", (*bench).artifact},
+	{"shards", (*bench).shards},
 }
 
 func main() {

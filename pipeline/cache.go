@@ -26,6 +26,12 @@ func (c Cache) path(key Key, beside bool) string {
 	return filepath.Join(c.Dir, name[:2], name+".entry")
 }
 
+// place returns where the entry for key is, or would be written.
+func (c Cache) place(key Key) string {
+	_, _, err := readEntry(c.path(key, false))
+	return c.path(key, errors.Is(err, errOtherFormat))
+}
+
 // get returns the entry for key, or the reason for the miss. With use set, it marks the entry as used now.
 func (c Cache) get(key Key, use bool) (entry, error) {
 	path := c.path(key, false)
@@ -53,8 +59,7 @@ func (c Cache) put(key Key, e entry) error {
 	if err != nil {
 		return err
 	}
-	_, _, err = readEntry(c.path(key, false))
-	if err := atomicfile.Write(c.path(key, errors.Is(err, errOtherFormat)), file); err != nil {
+	if err := atomicfile.Write(c.place(key), file); err != nil {
 		return fmt.Errorf("cannot save to the cache: %w", err)
 	}
 	return nil

@@ -52,7 +52,8 @@ type node struct {
 	compute func(ctx context.Context, batch []*node) ([]product, error)
 	batch   string
 	// advance is set on the node that stands for a whole plan, which is not itself a stage.
-	advance func() error
+	advance     func() error
+	sourceGroup string // of the plan's sources
 
 	state      state
 	unfinished int

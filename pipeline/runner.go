@@ -4,11 +4,8 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"runtime"
 	"sync"
 )
-
-const platform = runtime.GOOS + "/" + runtime.GOARCH
 
 // A Runner brings graphs up to date. It is not safe for concurrent use.
 type Runner struct {
@@ -159,7 +156,7 @@ func (r *Runner) execute(ctx context.Context, t *task) error {
 		return fmt.Errorf("%s: %w", batch[0].label, err)
 	}
 	for i, n := range batch {
-		n.payload, n.content, n.platform = products[i].payload, sha256.Sum256(products[i].payload), platform
+		n.payload, n.content, n.platform = products[i].payload, sha256.Sum256(products[i].payload), platform()
 		t.units += products[i].units
 		if err := r.Cache.put(n.key, entry{n.label, n.platform, n.recipe(), n.content, n.payload}); err != nil {
 			return fmt.Errorf("%s: %w", n.label, err)

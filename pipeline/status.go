@@ -23,56 +23,77 @@ func (g *Graph) SecondsLeft() float64 { return max(0, g.secondsLeft) }
 // UpToDate reports whether every stage of a loaded graph is done.
 func (g *Graph) UpToDate() bool { return len(g.missing) == 0 }
 
-// Damaged lists the stages of a loaded graph whose entries exist but cannot be used.
-func (g *Graph) Damaged() []error {
-	var damaged []error
+// Damaged names the stages of a loaded graph whose entries are there but broken.
+func (g *Graph) Damaged() []string {
+	var damaged []string
 	for _, n := range g.missing {
-		if !errors.Is(n.miss, fs.ErrNotExist) {
-			damaged = append(damaged, errors.New(n.label.String()+": "+n.miss.Error()))
+		if !errors.Is(n.miss, fs.ErrNotExist) && !errors.Is(n.miss, errOtherFormat) {
+			damaged = append(damaged, n.label.String()+": "+n.miss.Error())
 		}
 	}
 	return damaged
 }
 
-// Status sums up a loaded graph by group, in the order of first use, with the causes of its reruns.
+// Groups sums up the graph by group, each after its inputs.
+func (g *Graph) Groups() []Group { return g.groups(func(*node) []string { return nil }) }
+
+// Status is Groups for a loaded graph, with the causes of its reruns.
 func (r *Runner) Status(g *Graph) ([]Group, error) {
 	past, err := r.history(g)
 	if err != nil {
 		return nil, err
 	}
+	return g.groups(past.causes), nil
+}
+
+func (g *Graph) groups(causes func(*node) []string) []Group {
 	var groups []Group
 	index := map[string]int{}
-	for _, n := range g.nodes {
-		if _, ok := index[n.label.Group]; !ok {
-			index[n.label.Group] = len(groups)
-			groups = append(groups, Group{Name: n.label.Group, Inputs: []string{}, Causes: []string{}})
+	named := func(name string) *Group {
+		if _, ok := index[name]; !ok {
+			index[name] = len(groups)
+			groups = append(groups, Group{Name: name, Inputs: []string{}, Causes: []string{}})
 		}
-		group := &groups[index[n.label.Group]]
+		return &groups[index[name]]
+	}
+	for _, n := range g.nodes {
+		if n.advance != nil {
+			if sources := named(n.sourceGroup); n.state != done {
+				sources.Seconds += n.seconds
+			}
+			group := named(n.label.Group)
+			group.Inputs = appendNew(group.Inputs, n.sourceGroup)
+			continue
+		}
+		group := named(n.label.Group)
 		for _, input := range n.inputs {
 			if input.label.Group != group.Name {
 				group.Inputs = appendNew(group.Inputs, input.label.Group)
 			}
 		}
-		if n.state != done {
-			group.Seconds += n.seconds
-		}
-		switch {
-		case n.advance != nil:
-		case n.state == done:
+		switch n.state {
+		case done:
 			group.Cached++
-		case n.state == missed:
+			continue
+		case missed:
 			group.ToRun++
-			group.Causes = appendNew(group.Causes, past.causes(n)...)
-		default:
+		case waiting:
 			group.Waiting++
-			group.Causes = appendNew(group.Causes, past.causes(n)...)
 		}
+		group.Seconds += n.seconds
+		group.Causes = appendNew(group.Causes, causes(n)...)
 	}
-	return groups, nil
+	return groups
 }
 
-// GroupOf returns the name of the group that a node is reported in.
-func GroupOf(h Handle) string { return h.untyped().label.Group }
+// GroupsOf returns the names of the groups that nodes are reported in.
+func GroupsOf(nodes []Handle) []string {
+	names := []string{}
+	for _, h := range nodes {
+		names = appendNew(names, h.untyped().label.Group)
+	}
+	return names
+}
 
 func appendNew(list []string, items ...string) []string {
 	for _, item := range items {

@@ -51,6 +51,21 @@ func (t *Table) Find(row, column string) (Cell, bool) {
 	return t.Rows[i].Cells[j], true
 }
 
+// Filled counts the cells that are not blank.
+func (t *Table) Filled() int {
+	count := 0
+	for _, row := range t.Rows {
+		for _, cell := range row.Cells {
+			if cell.filled() {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+func (c Cell) filled() bool { return c.Value.Given() || c.Note != "" }
+
 // CellNotes returns one sentence for each distinct note, with the cells that it is about.
 func (t *Table) CellNotes() []string {
 	var notes []string
@@ -85,7 +100,7 @@ func (c Cell) parts(decimals int) (value, spread string) {
 		s = float64(c.SE)
 	}
 	switch {
-	case math.IsNaN(v) && c.Note == "":
+	case !c.filled():
 		return "", ""
 	case math.IsNaN(v):
 		return "none", ""

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"encoding/json"
-	"fmt"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -68,8 +68,11 @@ func (a *app) start() (err error) {
 		return fault.Input("--cache needs a folder")
 	}
 	for _, folder := range []string{a.out, a.cache} {
-		if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+		switch info, err := os.Stat(folder); {
+		case err == nil && !info.IsDir():
 			return fault.Input("%s is a file, not a folder", folder)
+		case err != nil && !errors.Is(err, fs.ErrNotExist):
+			return fault.Input("%w", err)
 		}
 	}
 	a.started = true
@@ -80,17 +83,6 @@ func (a *app) start() (err error) {
 
 func (a *app) newBuilder() *stages.Builder {
 	return &stages.Builder{Graph: pipeline.NewGraph(a.code), Profile: a.profile, Seed: a.seed}
-}
-
-// outDir keeps every run but the reference one away from the committed results.
-func (a *app) outDir() outdir.Dir {
-	switch {
-	case a.out != "":
-		return outdir.Dir(a.out)
-	case a.profile.Name == stages.DefaultProfile && a.seed == stages.DefaultSeed:
-		return resultsFolder
-	}
-	return outdir.Dir(filepath.Join(resultsFolder, "runs", fmt.Sprintf("%s-seed%d", a.profile.Name, a.seed)))
 }
 
 func (a *app) thisRun() (outdir.Run, error) {

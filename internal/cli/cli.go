@@ -35,9 +35,12 @@ func (e noError) Error() string { return string(e) }
 func Main(source fs.FS, args []string, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the process at once.
-
 	a := &app{source: source, stdout: &checkedWriter{w: stdout}, stderr: stderr}
+	defer context.AfterFunc(ctx, func() {
+		stop()
+		a.logf("stopping; press Ctrl-C again to quit at once")
+	})()
+
 	root := a.rootCommand()
 	root.SetArgs(args)
 	root.SetOut(stdout)
@@ -75,18 +78,13 @@ Exit status: 0 fine, 1 failure, 2 bad usage or input, 3 the run worked and the a
 		Example: `  phaselab run tables     regenerate Tables 1-3 under results/
   phaselab diff           judge them against the paper
   phaselab simulate --n 300 --m 40`,
-		SilenceErrors: true,
-		SilenceUsage:  true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			if err := cmd.ValidateRequiredFlags(); err != nil {
-				return err
-			}
-			return a.start()
-		},
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: func(*cobra.Command, []string) error { return a.start() },
 	}
 	a.addFlags(root)
 	a.addVersion(root)
-	root.AddCommand(a.runCommand(), a.statusCommand(), a.diffCommand(), a.simulateCommand())
+	root.AddCommand(a.runCommand(), a.statusCommand(), a.graphCommand(), a.diffCommand(), a.verifyCommand(), a.cacheCommand(), a.simulateCommand())
 	return root
 }
 

@@ -3,12 +3,15 @@ package cli
 import (
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"phaselab/internal/fault"
 	"phaselab/internal/outdir"
 	"phaselab/internal/verdict"
+	"phaselab/stages"
 )
 
 func (a *app) diffCommand() *cobra.Command {
@@ -19,7 +22,13 @@ func (a *app) diffCommand() *cobra.Command {
 		Long: `Judge the outputs that this machine computed with this code. Shipped or stale copies are
 listed as not rerun. Exit status 3 means that something is different; 1, that nothing was rerun.`,
 		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return a.diff(against, published) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			// With --out, the folder may hold another run than the flags name.
+			wanted := func(r outdir.Record) bool {
+				return (r.Seed == a.seed || !cmd.Flags().Changed("seed")) && (r.Profile == a.profile.Name || !cmd.Flags().Changed("profile"))
+			}
+			return a.diff(against, published, wanted)
+		},
 	}
 	cmd.Flags().StringVar(&against, "against", "", "compare with the run in this results folder, allowing for sampling errors")
 	cmd.Flags().StringVar(&published, "published", "", "take published numbers from the files in this folder")
@@ -31,27 +40,30 @@ type diffSummary struct {
 	NotRerun []outdir.Copy     `json:"not_rerun"`
 }
 
-func (a *app) diff(against, published string) error {
+func (a *app) diff(against, published string, wanted func(outdir.Record) bool) error {
 	if against != "" && published != "" {
 		return fault.Input("give --against or --published, not both")
 	}
 	if info, err := os.Stat(against + published); against+published != "" && (err != nil || !info.IsDir()) {
 		return fault.Input("%s is not a folder", against+published)
 	}
-	records, copies, err := a.reruns()
+	dir := a.outDir("")
+	records, copies, err := a.reruns(dir)
 	if err != nil {
 		return err
 	}
+	records = slices.DeleteFunc(records, func(r outdir.Record) bool {
+		if !wanted(r) {
+			copies = append(copies, outdir.Copy{Name: r.Name, Reason: "made with " + r.Settings()})
+		}
+		return !wanted(r)
+	})
 	var findings []verdict.Finding
 	otherSide := "published"
 	if against == "" {
 		findings, err = a.judge(records, published)
 	} else {
-		var unmatched []string
-		findings, unmatched, err = verdict.Against(records, a.outDir(), outdir.Dir(against))
-		for _, name := range unmatched {
-			a.logf("not compared: %s is not in %s", name, against)
-		}
+		findings, err = verdict.Against(records, dir, outdir.Dir(against))
 		otherSide = "other run"
 	}
 	if err != nil {
@@ -64,14 +76,39 @@ func (a *app) diff(against, published string) error {
 		for _, c := range copies {
 			a.printf("not rerun: %s (%s)\n", c.Name, c.Reason)
 		}
+		a.printGaps(records, copies, findings, against+published != "")
 	}
 	switch different := verdict.Count(findings, verdict.Different); {
 	case len(records) == 0:
-		return fmt.Errorf("nothing in %s was rerun here by this code: run `phaselab run tables` first", a.outDir())
+		return fmt.Errorf("nothing in %s was rerun here by this code: run `phaselab run tables` first", dir)
 	case len(findings) == 0:
-		return fmt.Errorf("nothing in %s has a number to compare with", a.outDir())
+		return fmt.Errorf("nothing in %s has a number to compare with", dir)
 	case different > 0:
 		return noError(fmt.Sprintf("%d of %d comparisons are different", different, len(findings)))
 	}
 	return err
+}
+
+// printGaps says what a diff leaves unjudged, so that a partial one is not taken for the whole.
+func (a *app) printGaps(records []outdir.Record, copies []outdir.Copy, findings []verdict.Finding, usersNumbers bool) {
+	var absent []string
+	for _, builtin := range stages.Builtins {
+		if !slices.ContainsFunc(records, func(r outdir.Record) bool { return r.Name == builtin.Name }) &&
+			!slices.ContainsFunc(copies, func(c outdir.Copy) bool { return c.Name == builtin.Name }) {
+			absent = append(absent, builtin.Name)
+		}
+	}
+	if len(absent) > 0 && slices.ContainsFunc(records, func(r outdir.Record) bool { return r.Builtin }) {
+		a.printf("not run: %s\n", strings.Join(absent, ", "))
+	}
+	for _, r := range records {
+		switch {
+		case !slices.ContainsFunc(findings, func(f verdict.Finding) bool { return f.Output == r.Name }):
+			a.printf("not compared: %s\n", r.Name)
+		case usersNumbers && r.Table != nil:
+			if judged, cells := len(verdict.ByCell(findings, r.Name)), r.Table.Filled(); 0 < judged && judged < cells {
+				a.printf("not compared: %d of the %d cells of %s\n", cells-judged, cells, r.Name)
+			}
+		}
+	}
 }

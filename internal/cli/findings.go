@@ -12,7 +12,7 @@ import (
 // printFindings shows each output, with every judged cell beside the other side's value.
 func (a *app) printFindings(records []outdir.Record, findings []verdict.Finding, otherSide string) {
 	for _, record := range records {
-		a.printf("%s: %s\n", record.Name, tables.Printable(record.Title))
+		a.printf("%s: %s (%s)\n", record.Name, tables.Printable(record.Title), record.Settings())
 		if record.Table != nil {
 			a.printTable(record.Table, verdict.ByCell(findings, record.Name), otherSide)
 		}

@@ -45,17 +45,26 @@ func (a *app) compute(ctx context.Context, g *pipeline.Graph) error {
 		return err
 	}
 	for _, damage := range g.Damaged() {
-		a.logf("recomputing %v", damage)
+		a.logf("%s; recomputing it", damage)
 	}
-	if estimate := a.wallTime(g.SecondsLeft()); estimate > longRun {
-		a.logf("computing: about %s (jobs: %d, kernel: %s)", roughly(estimate), a.jobs, isa.Default())
-		m := &meter{start: time.Now(), end: time.Now().Add(estimate), before: a.runner.Stats.Seconds}
-		show, finish := a.display(m)
-		defer finish()
-		a.runner.Progress = func(done, left float64) { show(m.update(done, left)) }
-		defer func() { a.runner.Progress = nil }()
-	}
+	defer a.showProgress(g.SecondsLeft())()
 	return a.runner.Run(ctx, g)
+}
+
+// showProgress announces a long run and follows it until stop is called.
+func (a *app) showProgress(coreSeconds float64) (stop func()) {
+	estimate := a.wallTime(coreSeconds)
+	if estimate <= longRun {
+		return func() {}
+	}
+	a.logf("computing: about %s (jobs: %d, kernel: %s)", roughly(estimate), a.jobs, isa.Default())
+	m := &meter{start: time.Now(), end: time.Now().Add(estimate), before: a.runner.Stats.Seconds}
+	show, finish := a.display(m)
+	a.runner.Progress = func(done, left float64) { show(m.update(done, left)) }
+	return func() {
+		a.runner.Progress = nil
+		finish()
+	}
 }
 
 // A meter turns the stages' estimates into a time left, at the pace measured so far.

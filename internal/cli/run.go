@@ -2,56 +2,23 @@ package cli
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"phaselab/internal/outdir"
 	"phaselab/internal/verdict"
-	"phaselab/pipeline"
 	"phaselab/stages"
 )
 
 func (a *app) runCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:       "run [TARGET]...",
+		Use:       "run [TARGET | FILE.toml]...",
 		Short:     "Regenerate outputs, computing only what the cache lacks",
 		Long:      "Regenerate outputs, computing only what the cache lacks, and print them with their verdicts.\n\n" + targetHelp(),
 		ValidArgs: stages.Targets(),
 		RunE:      func(cmd *cobra.Command, targets []string) error { return a.run(cmd.Context(), targets) },
 	}
-}
-
-func targetHelp() string {
-	return "Targets (default all): " + strings.Join(stages.Targets(), ", ")
-}
-
-// A job is the outputs that a command was asked for, with their graph.
-type job struct {
-	graph   *pipeline.Graph
-	outputs []stages.Pending
-}
-
-// plan checks every setting and builds the graph, without any work.
-func (a *app) plan(targets []string) (job, error) {
-	if len(targets) == 0 {
-		targets = []string{"all"}
-	}
-	builtins, err := stages.Select(targets)
-	if err != nil {
-		return job{}, err
-	}
-	builder := a.newBuilder()
-	j := job{graph: builder.Graph}
-	for _, builtin := range builtins {
-		pending, err := builtin.Add(builder)
-		if err != nil {
-			return job{}, err
-		}
-		j.outputs = append(j.outputs, pending)
-	}
-	return j, nil
 }
 
 type runSummary struct {
@@ -75,11 +42,11 @@ func (a *app) run(ctx context.Context, targets []string) error {
 	if err != nil {
 		return err
 	}
-	if err := a.saveSummaries(); err != nil {
+	if err := a.saveSummaries(j.dir); err != nil {
 		return err
 	}
 	stats := a.runner.Stats
-	summary := runSummary{stats.Ran, stats.Cached, stats.Units, time.Since(start).Round(time.Millisecond).Seconds(), string(a.outDir())}
+	summary := runSummary{stats.Ran, stats.Cached, stats.Units, time.Since(start).Round(time.Millisecond).Seconds(), string(j.dir)}
 	if a.json {
 		return printJSON(a, summary)
 	}

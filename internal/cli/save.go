@@ -18,6 +18,7 @@ const valuesFolder = "tables/values"
 // A finished output has its numbers. Its figure, if it has one, is a stage of the graph.
 type finished struct {
 	stages.Output
+	builtin  bool
 	nodes    []pipeline.Handle
 	pictures pipeline.Node[figures.Pictures]
 }
@@ -25,11 +26,11 @@ type finished struct {
 // finish assembles the outputs whose stages are done, and adds the drawing of their figures to the graph.
 func (j job) finish() []finished {
 	var outputs []finished
-	for _, pending := range j.outputs {
+	for i, pending := range j.outputs {
 		if !pipeline.AllDone(pending.Nodes) {
 			continue
 		}
-		o := finished{Output: pending.Finish(), nodes: pending.Nodes}
+		o := finished{Output: pending.Finish(), builtin: i < j.builtin, nodes: pending.Nodes}
 		if o.Figure != nil {
 			o.pictures = pipeline.Add(j.graph, pipeline.Label{Group: o.Name + " drawing"}, *o.Figure)
 			o.nodes = append(o.nodes, o.pictures)
@@ -70,11 +71,11 @@ func (a *app) save(ctx context.Context, j job) ([]outdir.Record, error) {
 	}
 	var records []outdir.Record
 	for _, o := range outputs {
-		record := outdir.Record{Output: o.Output, Run: run, Builtin: true}
+		record := outdir.Record{Output: o.Output, Run: run, Builtin: o.builtin}
 		for _, node := range o.nodes {
 			record.StageKeys = append(record.StageKeys, pipeline.KeyOf(node).String())
 		}
-		if err := a.logRestored(a.outDir().Save(record, o.files())); err != nil {
+		if err := a.logRestored(j.dir.Save(record, o.files())); err != nil {
 			return nil, err
 		}
 		records = append(records, record)
@@ -90,11 +91,10 @@ func (a *app) logRestored(lines []string, err error) error {
 }
 
 // saveSummaries rewrites the report and values.tex from all that the folder holds, whichever run made it.
-func (a *app) saveSummaries() error {
-	dir := a.outDir()
+func (a *app) saveSummaries(dir outdir.Dir) error {
 	var page report.Page
 	var err error
-	if page.Records, page.NotRerun, err = a.reruns(); err != nil {
+	if page.Records, page.NotRerun, err = a.reruns(dir); err != nil {
 		return err
 	}
 	if page.Findings, err = a.judge(page.Records, ""); err != nil {
@@ -119,10 +119,10 @@ func (a *app) saveSummaries() error {
 	return a.logRestored(dir.SaveSummaries([]outdir.File{{Path: "report.html", Data: html}, {Path: "tables/values.tex", Data: tables.Lookup(values)}}))
 }
 
-func (a *app) reruns() ([]outdir.Record, []outdir.Copy, error) {
+func (a *app) reruns(dir outdir.Dir) ([]outdir.Record, []outdir.Copy, error) {
 	run, err := a.thisRun()
 	if err != nil {
 		return nil, nil, err
 	}
-	return a.outDir().Reruns(run.Code, run.Host)
+	return dir.Reruns(run.Code, run.Host)
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,7 +14,7 @@ import (
 
 func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:       "status [TARGET]...",
+		Use:       "status [TARGET | FILE.toml]...",
 		Short:     "Say what a run would compute, and why",
 		Long:      "Say what a run would compute, and why. Nothing is computed or written.\n\n" + targetHelp(),
 		ValidArgs: stages.Targets(),
@@ -28,15 +29,8 @@ type statusSummary struct {
 }
 
 func (a *app) status(targets []string) error {
-	j, err := a.plan(targets)
+	j, err := a.survey(targets)
 	if err != nil {
-		return err
-	}
-	if err := a.runner.Peek(j.graph); err != nil {
-		return err
-	}
-	j.finish()
-	if err := a.runner.Peek(j.graph); err != nil {
 		return err
 	}
 	groups, err := a.runner.Status(j.graph)
@@ -47,9 +41,13 @@ func (a *app) status(targets []string) error {
 	if a.json {
 		return printJSON(a, statusSummary{groups, j.graph.UpToDate(), left.Seconds()})
 	}
-	lines := [][]string{{"stages", "cached", "to run", "why"}}
-	for _, group := range groups {
-		lines = append(lines, []string{group.Name, fmt.Sprint(group.Cached), fmt.Sprint(group.ToRun + group.Waiting), why(group)})
+	lines := [][]string{{"output", "cached", "to run", "time", "why"}}
+	for _, group := range byOutput(groups) {
+		line := []string{group.Name, fmt.Sprint(group.Cached), fmt.Sprint(group.ToRun + group.Waiting), "", why(group)}
+		if group.ToRun+group.Waiting > 0 {
+			line[3] = roughly(a.wallTime(group.Seconds))
+		}
+		lines = append(lines, line)
 	}
 	a.printf("%s", tables.Align(lines))
 	if j.graph.UpToDate() {
@@ -60,8 +58,29 @@ func (a *app) status(targets []string) error {
 	return nil
 }
 
+// byOutput merges groups such as "table1 trials" and "table1 estimates", so that everything fits on one screen.
+func byOutput(groups []pipeline.Group) []pipeline.Group {
+	var merged []pipeline.Group
+	for _, group := range groups {
+		name, _, _ := strings.Cut(group.Name, " ")
+		i := slices.IndexFunc(merged, func(g pipeline.Group) bool { return g.Name == name })
+		if i < 0 {
+			i, merged = len(merged), append(merged, pipeline.Group{Name: name})
+		}
+		m := &merged[i]
+		m.Cached, m.ToRun, m.Waiting, m.Seconds = m.Cached+group.Cached, m.ToRun+group.ToRun, m.Waiting+group.Waiting, m.Seconds+group.Seconds
+		m.Causes = append(m.Causes, group.Causes...)
+	}
+	return merged
+}
+
 func why(group pipeline.Group) string {
 	const most = 3
+	slices.Sort(group.Causes)
+	if group.Causes = slices.Compact(group.Causes); len(group.Causes) > 1 {
+		// New stages are the effect of the other causes.
+		group.Causes = slices.DeleteFunc(group.Causes, func(cause string) bool { return cause == pipeline.NotComputed })
+	}
 	switch {
 	case len(group.Causes) > most:
 		return fmt.Sprintf("%s; and %d more", strings.Join(group.Causes[:most], "; "), len(group.Causes)-most)

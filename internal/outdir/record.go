@@ -39,6 +39,9 @@ type Run struct {
 	Host     string `json:"host"`
 }
 
+// Settings names the run for people.
+func (r Run) Settings() string { return fmt.Sprintf("seed %d, %s profile", r.Seed, r.Profile) }
+
 // A Record is an output with its provenance. Records are git-ignored, so only a rerun has one.
 type Record struct {
 	Format int `json:"format"`
@@ -48,6 +51,14 @@ type Record struct {
 	StageKeys []string  `json:"stage_keys"`
 	Files     []Written `json:"files"`
 	Time      time.Time `json:"time"`
+	// Sum is the hash of the rest, but for Time. It shows damage, and whether a rerun changed anything.
+	Sum string `json:"sum"`
+}
+
+func (r Record) sum() string {
+	r.Time, r.Sum = time.Time{}, ""
+	text, _ := json.Marshal(r) // Nothing in a record can fail to encode.
+	return hash(text)
 }
 
 // File returns the path of the record's first file with the given ending.
@@ -85,6 +96,12 @@ func (d Dir) record(name string) (Record, error) {
 		return Record{}, errors.New("its provenance file is damaged or of a later format")
 	}
 	return r, nil
+}
+
+// IsRough reports whether an output is known to come from a rough profile.
+func (d Dir) IsRough(name string) bool {
+	r, _ := d.record(name) // A shipped copy has no record.
+	return r.Rough
 }
 
 // A Copy is an output that is in the folder but does not count as a rerun.
@@ -125,6 +142,8 @@ func (d Dir) check(r Record, code, host string) error {
 		return errors.New("made by other code")
 	case r.Host != host:
 		return errors.New("made on another machine")
+	case r.Sum != r.sum():
+		return errors.New("its provenance file was changed")
 	}
 	for _, file := range r.Files {
 		if data, err := os.ReadFile(d.Path(file.Path)); err != nil || hash(data) != file.SHA256 {

@@ -27,7 +27,7 @@ type File struct {
 // It leaves alone what is already right, and never loses a file that it did not write.
 func (d Dir) Save(r Record, files []File) (restored []string, err error) {
 	before, _ := d.record(r.Name) // Without a record, no file is known to be ours.
-	r.Format, r.Time, r.Files = recordFormat, before.Time, nil
+	r.Format, r.Files = recordFormat, nil
 	for _, file := range files {
 		line, err := d.write(file, before.Files)
 		if err != nil {
@@ -38,9 +38,8 @@ func (d Dir) Save(r Record, files []File) (restored []string, err error) {
 		}
 		r.Files = append(r.Files, Written{file.Path, hash(file.Data)})
 	}
-	was, _ := json.Marshal(before) // It was read from JSON.
-	if is, err := json.Marshal(r); err != nil || bytes.Equal(is, was) {
-		return restored, err
+	if r.Sum = r.sum(); r.Sum == before.Sum && r.Sum == before.sum() {
+		return restored, nil
 	}
 	r.Time = time.Now().UTC().Truncate(time.Second)
 	text, err := json.MarshalIndent(r, "", " ")

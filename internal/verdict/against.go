@@ -20,23 +20,21 @@ type pair struct {
 }
 
 // Against compares reruns with the CSV files of another results folder, allowing for the sampling
-// errors of both. It also returns the names of the outputs that have no cell in common.
-func Against(records []outdir.Record, dir, other outdir.Dir) (findings []Finding, unmatched []string, err error) {
+// errors of both.
+func Against(records []outdir.Record, dir, other outdir.Dir) ([]Finding, error) {
 	var pairs []pair
 	for _, r := range records {
+		r.Rough = r.Rough || other.IsRough(r.Name)
 		cells, cellsErr := tablePairs(r, other)
 		points, pointsErr := figurePairs(r, dir, other)
 		for _, err := range []error{cellsErr, pointsErr} {
 			if err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return nil, nil, err
+				return nil, err
 			}
-		}
-		if len(cells)+len(points) == 0 {
-			unmatched = append(unmatched, r.Name)
 		}
 		pairs = append(append(pairs, cells...), points...)
 	}
-	return judgePairs(pairs), unmatched, nil
+	return judgePairs(pairs), nil
 }
 
 func tablePairs(r outdir.Record, other outdir.Dir) ([]pair, error) {

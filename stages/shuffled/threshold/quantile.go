@@ -37,6 +37,8 @@ func (q Quantile) Run(_ context.Context, shards [][]float64) (estimate.Estimate,
 		result.Note = fmt.Sprintf("rough: this level needs at least %.0f trials", needed)
 	case math.IsNaN(result.SE):
 		result.Note = "so many draws have equal rows that the threshold may be infinite"
+	case result.SE > result.Value/2:
+		result.Note = "rough: the critical snr has so heavy a tail that this needs more trials"
 	}
 	return result, nil
 }
