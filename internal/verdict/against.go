@@ -126,12 +126,13 @@ func (p pair) variance() float64 { return errorVariance(p.ours) + errorVariance(
 // freedom is Welch's degrees of freedom. A standard error from five searches is itself so
 // uncertain that a normal limit would raise far more false alarms than promised.
 func (p pair) freedom() float64 {
-	const withoutSpread = 30 // about what a bootstrap error of a 95% quantile is worth
+	const bootstrap = 30 // about what a bootstrap error of a 95% quantile is worth
 	var spread float64
 	for _, c := range []tables.Cell{p.ours, p.theirs} {
-		freedom := float64(withoutSpread)
-		if c.Std.Given() && c.SE > 0 {
-			freedom = max(1, square(c.Std)/square(c.SE)-1)
+		freedom := float64(bootstrap)
+		// A plain mean shows its count as a whole (std/se)²; any other error is a bootstrap's.
+		if count := square(c.Std) / square(c.SE); count > 1.5 && math.Abs(count/math.Round(count)-1) < 1e-4 {
+			freedom = math.Round(count) - 1
 		}
 		spread += errorVariance(c) * errorVariance(c) / freedom
 	}
