@@ -16,7 +16,7 @@ import (
 const populationN, populationM = 500, 100
 
 // driftNoise is the standard errors allowed to a drift. With errors from 20 batches, that is
-// a false alarm in under 1% of runs over some twenty one-sided comparisons.
+// a false alarm in about 1% of runs over some twenty-five one-sided comparisons.
 const driftNoise = 4
 
 var (

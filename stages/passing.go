@@ -13,7 +13,7 @@ import (
 )
 
 // passingSNRs run from certain failure to certain recovery at n = 100 and m = 20.
-var passingSNRs = []float64{0.6, 0.8, 1, 1.2, 1.4, 1.7, 2, 2.5}
+var passingSNRs = []float64{0.2, 0.5, 0.8, 1, 1.2, 1.5, 2, 2.5}
 
 // checkMessagePassing sets min-sum beside the exact solver.
 func checkMessagePassing(b *Builder) (Pending, error) {

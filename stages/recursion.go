@@ -16,7 +16,7 @@ const nearThreshold = 0.05
 
 var recursionIsLate = Correction{
 	Name: "recursion-is-late",
-	Text: "Remark 2 takes the transition of (7) for that of full recovery. But (7) draws Ω and Ω̂ independently, whereas the costs in one row share x and w, as in (10). At n = 500 and m = 100 its transition lies about a quarter above the simulated threshold.",
+	Text: "Remark 2 takes the transition of (7) for that of full recovery. But (7) draws Ω and Ω̂ independently, whereas the costs in one row share x and w, as in (10). At n = 500 and m = 100 a population of 10000 has its transition 10 to 20% above the simulated threshold.",
 }
 
 // A recursed is the recursion at one snr.
@@ -25,8 +25,8 @@ type recursed struct {
 	pipeline.Node[population.Outcome]
 }
 
-// escapes reports whether H grows without bound, so that rule (5) ends by keeping every true edge.
-func (r recursed) escapes() bool { return r.Value().Drift.Value > driftNoise*r.Value().Drift.SE }
+// escapes reports whether H has left the range of Ω, so that rule (5) keeps every true edge.
+func (r recursed) escapes() bool { return r.Value().Miss == 0 }
 
 // checkRecursion follows (7) through its transition.
 func checkRecursion(b *Builder) (Pending, error) {
@@ -42,7 +42,7 @@ func checkRecursion(b *Builder) (Pending, error) {
 	pending.Nodes = append(pending.Nodes, simulated.node)
 	var runs []recursed
 	var d population.Dynamics
-	for hundredths := 16; hundredths <= 46; hundredths += 2 {
+	for hundredths := 20; hundredths <= 44; hundredths++ {
 		d = b.dynamics(float64(hundredths)/100, recursionSize, b.Profile.populationBatch)
 		label := pipeline.Label{Group: pending.Name + " populations", Item: fmt.Sprint("snr = ", d.SNR)}
 		node := pipeline.Add(b.Graph, label, population.Recursion{Dynamics: d})
@@ -70,10 +70,10 @@ func recursionFigure(runs []recursed, threshold float64) *figures.Figure {
 		apart.Points = append(apart.Points, figures.Exact(r.SNR, r.RecursionLimit().Drift))
 		shared.Points = append(shared.Points, figures.Exact(r.SNR, r.WalkLimit().Drift))
 	}
-	x := figures.Axis{Label: "snr", Min: 0.15, Max: 0.47}
+	x := figures.Axis{Label: "snr", Min: 0.19, Max: 0.45}
 	marks := []figures.Mark{{Name: "simulated threshold", X: threshold, Style: figures.Neutral}}
 	return &figures.Figure{Columns: 2, Panels: []figures.Panel{
-		{Name: "misses", X: x, Y: figures.Axis{Label: "true edges rejected", Log: true, Min: 1e-8, Max: 1}, Series: []figures.Series{miss}, Marks: marks},
+		{Name: "misses", X: x, Y: figures.Axis{Label: "true edges rejected", Log: true, Min: 1e-5, Max: 1}, Series: []figures.Series{miss}, Marks: marks},
 		{Name: "drift", X: x, Y: figures.Axis{Label: "drift of H", Min: -10, Max: 20}, Series: []figures.Series{drift, apart, shared}, Marks: marks},
 	}}
 }
@@ -90,7 +90,7 @@ func phasesClaim(runs []recursed) Claim {
 			}
 		case limit.Drift+limit.Lag(recursionSize) < 0:
 			below++
-			if !r.escapes() && r.Value().Miss > 0 {
+			if drift := r.Value().Drift; !r.escapes() && math.Abs(drift.Value) <= driftNoise*drift.SE {
 				resting++
 			}
 		}
@@ -117,11 +117,11 @@ func remark2Claim(runs []recursed, threshold float64) Claim {
 	claim := Claim{
 		Name:      "remark2",
 		Statement: "The transition of (7) is the threshold of full recovery (Remark 2).",
-		Evidence: fmt.Sprintf("H starts to drift between snr = %g and %g, and the simulated threshold is %.3f: at least %.0f%% apart. The limit is %g%%.",
+		Evidence: fmt.Sprintf("The errors of (7) vanish between snr = %g and %g, and the simulated threshold is %.3f: at least %.0f%% apart. The limit is %g%%.",
 			from, to, threshold, 100*gap, 100*nearThreshold),
 		Holds: gap <= nearThreshold,
 	}
-	const recorded, within = 1.25, 0.1
+	const recorded, within = 1.15, 0.05
 	if !claim.Holds && math.Abs((from+to)/2/threshold-recorded) <= within {
 		claim.Correction = &recursionIsLate
 	}

@@ -26,6 +26,9 @@ var Builtins = []Builtin{
 	fromFile("figures", "figure2", collapseClaims),
 	fromFile("figures", "figure3", growthClaims),
 	fromFile("figures", "figure4", limitClaims),
+	{Name: "check-message-passing", Target: "checks", Add: checkMessagePassing},
+	{Name: "check-recursion", Target: "checks", Add: checkRecursion},
+	{Name: "check-drift", Target: "checks", Add: checkDrift},
 }
 
 func fromFile(target, name string, claims func([]plotted) []Claim) Builtin {

@@ -34,8 +34,8 @@ type Tally struct {
 	MedianSweeps, SlowSweeps float64
 }
 
-// Seconds estimates the time on one core, at 100 sweeps a trial.
-func (c Comparison) Seconds() float64 { return 3e-7 * float64(c.Trials*c.N*c.N) }
+// Seconds estimates the time on one core, at 20 sweeps a trial.
+func (c Comparison) Seconds() float64 { return 5e-8 * float64(c.Trials*c.N*c.N) }
 
 // Units returns the number of trials.
 func (c Comparison) Units() int { return c.Trials }

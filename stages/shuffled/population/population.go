@@ -36,7 +36,7 @@ type Dynamics struct {
 func (d Dynamics) Generations() int { return batches * d.Batch }
 
 // Seconds estimates the time on one core.
-func (d Dynamics) Seconds() float64 { return float64(d.Generations()*(d.Size+10_000)) * 6e-9 }
+func (d Dynamics) Seconds() float64 { return float64(d.Generations()*(d.Size+10_000)) * 3e-9 }
 
 func (d Dynamics) validate() error {
 	// Outside these ranges the lattice is too coarse for χ²ₘ, or its masses overflow.
