@@ -22,6 +22,10 @@ type measure func(at site, pt point) (cell, error)
 var measures = map[string]measure{
 	"prop1":        oraclePrediction(theory.Prop1),
 	"prop2":        oraclePrediction(theory.Prop2),
+	"lemma1":       oraclePrediction(theory.Lemma1),
+	"remark4":      oraclePrediction(theory.Remark4),
+	"cycles":       cycleThreshold,
+	"bound":        boundThreshold,
 	"pole":         pole,
 	"threshold":    quantileThreshold,
 	"snr-search":   snrSearch,

@@ -29,15 +29,21 @@ var Builtins = []Builtin{
 	{Name: "check-message-passing", Target: "checks", Add: checkMessagePassing},
 	{Name: "check-recursion", Target: "checks", Add: checkRecursion},
 	{Name: "check-drift", Target: "checks", Add: checkDrift},
+	{Name: "check-predictors", Target: "checks", Add: (*Builder).predictors},
+	{Name: "check-error-curves", Target: "checks", Add: (*Builder).errorCurves},
+}
+
+func builtinExperiment(name string) (Experiment, error) {
+	text, err := experimentFiles.ReadFile("experiments/" + name + ".toml")
+	if err != nil {
+		return Experiment{}, err
+	}
+	return parseExperiment(text)
 }
 
 func fromFile(target, name string, claims func([]plotted) []Claim) Builtin {
 	return Builtin{Name: name, Target: target, Add: func(b *Builder) (Pending, error) {
-		text, err := experimentFiles.ReadFile("experiments/" + name + ".toml")
-		if err != nil {
-			return Pending{}, err
-		}
-		e, err := parseExperiment(text)
+		e, err := builtinExperiment(name)
 		if err != nil {
 			return Pending{}, err
 		}
