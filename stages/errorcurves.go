@@ -52,7 +52,7 @@ func (b *Builder) errorCurves() (Pending, error) {
 		method := fmt.Sprintf("Each dot is the share of %d trials with Gaussian X that fail, with its 95%% Wilson interval; the dots of a panel share their trials.", b.Profile.oracleTrials)
 		return Output{
 			Name: pending.Name, Title: "Oracle error rate, predicted and simulated", Caption: b.caption("", method),
-			Notes:  []string{"The correction looks one row beyond a cycle. That suffices while failures are rare; where they are common, the count is too high at large n and too low at small n."},
+			Notes:  []string{"The correction looks one row beyond a cycle. That suffices while failures are rare; where they are common, the count is too high at large m."},
 			Figure: figure, Claims: errorCurveClaims(curves),
 		}
 	}

@@ -33,12 +33,9 @@ type OraclePrediction struct {
 }
 
 func (pt point) countCaveat() string {
-	switch {
-	case pt.n == 2: // The count is exact.
-	case pt.errorLevel > 0.1:
+	const exactRows, rareErrors = 3, 0.1
+	if pt.n > exactRows && pt.errorLevel > rareErrors {
 		return "Above an error level of 10% the best estimate is rough, and it may not exist: use simulate."
-	case pt.n < 10:
-		return "With fewer than 10 rows the best estimate can be several percent low: use simulate."
 	}
 	return ""
 }

@@ -121,7 +121,7 @@ func predictorFigure(all []oracleCell) *figures.Figure {
 	figure := &figures.Figure{Columns: 2}
 	for i, c := range all {
 		if i == 0 || c.group != all[i-1].group {
-			panel := figures.Panel{Name: c.group.Name, Title: c.group.Label, X: figures.Axis{Label: "m"}, Y: figures.Axis{Label: "error, %", Min: -12, Max: 12}}
+			panel := figures.Panel{Name: c.group.Name, Title: c.group.Label, X: figures.Axis{Label: "m"}, Y: figures.Axis{Label: "error, %", Min: -5, Max: 15}}
 			for style, column := range compared[1:] {
 				panel.Series = append(panel.Series, figures.Series{Name: column.Label, Kind: figures.MarkedLine, Style: style})
 			}

@@ -17,7 +17,7 @@ import (
 const (
 	// exactLength is the longest cycle whose μₖ the bound integrates. Longer ones are bounded from it.
 	exactLength = 32
-	angles      = 48 // nodes of the integral over φ
+	angles      = 64 // nodes of the integral over φ
 	// The range of log snr that holds every threshold.
 	lowestLog, highestLog = -45.0, 105.0
 )
@@ -36,9 +36,9 @@ func New(n, m int, spectrum model.Spectrum) *Count {
 	for i := range c.levels {
 		c.levels[i].Power /= meanPower
 	}
-	quad.Legendre{}.FixedLocations(c.sines[:], c.weights[:], 0, math.Pi/2)
-	for i, phi := range c.sines {
-		c.sines[i] = math.Sin(phi)
+	quad.Legendre{}.FixedLocations(c.sines[:], c.weights[:], 0, 1)
+	for i, u := range c.sines { // φ = u²π/2 crowds the nodes at 0, where a faint signal makes a step.
+		c.sines[i], c.weights[i] = math.Sin(u*u*math.Pi/2), c.weights[i]*u*math.Pi
 	}
 	return c
 }

@@ -111,7 +111,7 @@ func TestSaddlepointAgainstDraws(t *testing.T) {
 
 func TestThresholdAgainstTrials(t *testing.T) {
 	const trials, level = 20_000, 0.05
-	for _, s := range []Setting{{10, 10, model.Spectrum{1}}, {20, 60, model.Spectrum{1, 0.3, 0}}, {30, 2, model.Spectrum{1}}} {
+	for _, s := range []Setting{{4, 3, model.Spectrum{1}}, {10, 10, model.Spectrum{1}}, {20, 60, model.Spectrum{1, 0.3, 0}}, {30, 2, model.Spectrum{1}}} {
 		critical, err := oracle.Shard{Seed: 1, Setting: oracle.Setting{N: s.N, M: s.M, Spectrum: s.Spectrum, Design: model.Gauss}, Count: trials}.Run(t.Context())
 		if err != nil {
 			t.Fatal(err)
@@ -122,6 +122,20 @@ func TestThresholdAgainstTrials(t *testing.T) {
 		if got := s.count().Threshold(level); !(got > low && got < high) {
 			t.Errorf("%v: got %g, want %g to %g", s, got, low, high)
 		}
+	}
+}
+
+// Among three rows a locally optimal cycle is the optimum, so the count holds however common failures are.
+func TestThreeRowsAtEvenOdds(t *testing.T) {
+	const trials = 40_000
+	snr := New(3, 1, model.Spectrum{1}).Threshold(0.5)
+	critical, err := oracle.Shard{Seed: 1, Setting: oracle.Setting{N: 3, M: 1, Spectrum: model.Spectrum{1}, Design: model.Gauss}, Count: trials}.Run(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	failed := slices.DeleteFunc(critical, func(c float64) bool { return c < snr })
+	if rate := float64(len(failed)) / trials; math.Abs(rate-0.5) > 0.02 {
+		t.Errorf("%g of the trials fail at the predicted median, %g", rate, snr)
 	}
 }
 

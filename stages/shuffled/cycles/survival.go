@@ -25,12 +25,20 @@ func (f flat) survival(n, k int) float64 {
 	generator, key := random.New(isa.Default()), random.NewKey(0).Named("cycles").At(k)
 	c := newBadCycle(f, k)
 	normals := make([]float64, 2*k*(2*k+summedSquares))
+	fresh := make([]float64, 2*drawnRows*(2*k+1+min(f.m, summedSquares)))
 	var kept, total float64
 	for i := range draws {
 		generator.Normal(key.At(i), normals)
 		weight := c.draw(normals, (float64(i)+0.5)/float64(draws))
 		total += weight
-		if c.bestOfItsRows() {
+		switch {
+		case !c.bestOfItsRows():
+		case n == k:
+			kept += weight
+		case n <= drawnRows:
+			generator.Normal(key.Named("fresh").At(i), fresh)
+			kept += weight * c.unbeatenByDrawn(n-k, fresh)
+		default:
 			kept += weight * c.unbeatenBy(n-k)
 		}
 	}
@@ -45,6 +53,8 @@ type badCycle struct {
 	mix     []float64 // the circulant square root of the tilted covariance of the sᵢ
 	z, s, y [][]float64
 	paths   [][]float64
+	fresh   [][]float64 // one row's s and y
+	limits  []float64   // the cost of the detour through each row
 }
 
 func grid(rows, columns int) [][]float64 {
@@ -56,8 +66,8 @@ func grid(rows, columns int) [][]float64 {
 }
 
 func newBadCycle(f flat, k int) *badCycle {
-	span := min(f.m, 2*k)
-	c := &badCycle{flat: f, k: k, mix: make([]float64, k), z: grid(k, span), s: grid(k, span), y: grid(k, span), paths: grid(k, k)}
+	span := min(f.m, 2*k+2) // with room for a fresh row
+	c := &badCycle{flat: f, k: k, mix: make([]float64, k), z: grid(k, span), s: grid(k, span), y: grid(k, span), paths: grid(k, k), fresh: grid(2, span), limits: make([]float64, k)}
 	for j := range k {
 		angle := math.Pi * float64(j) / float64(k)
 		spread := math.Sqrt(f.snr / (1 + f.snr*math.Sin(angle)*math.Sin(angle)))
@@ -153,22 +163,4 @@ func (c *badCycle) bestOfItsRows() bool {
 		}
 	}
 	return true
-}
-
-// unbeatenBy returns the chance that none of so many fresh rows improves the cycle, either by
-// joining it between two rows or by taking the place of one.
-func (c *badCycle) unbeatenBy(fresh int) float64 {
-	if fresh == 0 {
-		return 1
-	}
-	spared := 1.0
-	for i, y := range c.y {
-		next, after := (i+1)%c.k, (i+2)%c.k
-		var present float64
-		for d := range y {
-			present += (c.y[next][d] - y[d]) * (c.s[next][d] - c.s[after][d])
-		}
-		spared *= (1 - c.detourBelow(y, c.s[next], 0)) * (1 - c.detourBelow(y, c.s[after], present))
-	}
-	return math.Pow(spared, float64(fresh))
 }
