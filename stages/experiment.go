@@ -34,6 +34,7 @@ type Setting struct {
 	N          *int           `toml:"n"`
 	M          *int           `toml:"m"`
 	P          *int           `toml:"p"`
+	Moved      *int           `toml:"moved"`
 	Spectrum   model.Spectrum `toml:"spectrum"`
 	Design     *model.Design  `toml:"design"`
 	Signal     *model.Signal  `toml:"signal"`
@@ -44,9 +45,10 @@ type Setting struct {
 
 // A Sweep lists values for the Setting key of the same name.
 type Sweep struct {
-	N []int `toml:"n"`
-	M []int `toml:"m"`
-	P []int `toml:"p"`
+	N     []int `toml:"n"`
+	M     []int `toml:"m"`
+	P     []int `toml:"p"`
+	Moved []int `toml:"moved"`
 }
 
 // A Row is one measure, with the settings in which it differs from the rest.

@@ -30,6 +30,7 @@ var measures = map[string]measure{
 	"threshold":    quantileThreshold,
 	"snr-search":   snrSearch,
 	"moved-search": movedSearch,
+	"noisy-search": noisySearch,
 }
 
 // A cell is a number to come.

@@ -26,6 +26,7 @@ const DefaultErrorLevel = 0.05
 // A point is a Setting with every default filled in.
 type point struct {
 	n, m, p    int
+	moved      *int // nil unless given
 	spectrum   model.Spectrum
 	design     model.Design
 	signal     model.Signal
@@ -52,6 +53,7 @@ func (s Setting) resolve() (point, error) {
 	m := valueOr(s.M, valueOr(s.P, 0))
 	pt := point{
 		n: *s.N, m: m, p: valueOr(s.P, m),
+		moved:      s.Moved,
 		spectrum:   s.Spectrum,
 		design:     valueOr(s.Design, model.Gauss),
 		signal:     valueOr(s.Signal, model.Diagonal),
@@ -66,6 +68,7 @@ func (s Setting) resolve() (point, error) {
 		within("n", s.N, 2, MaxRows),
 		within("m", s.M, 1, MaxColumns),
 		within("p", s.P, 1, MaxColumns),
+		checkMoved(s.Moved, pt.n),
 		within("trials", s.Trials, 1, MaxTrials),
 		within("error_level", s.ErrorLevel, 1e-6, 1-1e-6),
 		within("search_top", s.SearchTop, 1e-12, 1e30),
@@ -96,6 +99,13 @@ func oneOf[T ~string](key string, given T, choices []T) error {
 		return nil
 	}
 	return fault.Input("%s is %q; it must be one of %v", key, given, choices)
+}
+
+func checkMoved(moved *int, n int) error {
+	if h := valueOr(moved, 0); h < 0 || h == 1 || h > n {
+		return fault.Input("moved is %d; it must be 0, or from 2 to n = %d, as one row cannot move alone", h, n)
+	}
+	return nil
 }
 
 func checkSpectrum(spectrum model.Spectrum, rank int) error {

@@ -29,3 +29,15 @@ func AllowedFailures(trials int, level float64) int {
 	// The slack keeps 0.07 × 100, which is a hair over 7, from allowing 7.
 	return max(0, int(math.Ceil(float64(float64(trials)*level)-1e-9))-1)
 }
+
+// Passes runs one step: it reports whether the error rate of so many trials is below level.
+// It stops once that is settled, and says how many trials it ran.
+func Passes(trials int, level float64, recovers func(trial int) bool) (passes bool, ran int) {
+	allowed, failures := AllowedFailures(trials, level), 0
+	for ; failures <= allowed && ran-failures < trials-allowed; ran++ {
+		if !recovers(ran) {
+			failures++
+		}
+	}
+	return failures <= allowed, ran
+}

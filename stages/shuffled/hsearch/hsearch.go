@@ -42,18 +42,12 @@ func (s Search) Run(ctx context.Context) (Result, error) {
 
 func (s Search) search(recovers func(moved, replicate, trial int) bool) Result {
 	var result Result
-	allowed := bisect.AllowedFailures(s.StepTrials, s.ErrorLevel)
 	_, last := bisect.Range[int]{High: s.N - 1, Move: 1, Stop: -1}.Search(func(step, index int) bool {
 		// Replicate 0 belongs to trials at a fixed h.
 		replicate := 1 + s.Number*maxSteps + step
-		failures, trial := 0, 0
-		for ; failures <= allowed && trial-failures < s.StepTrials-allowed; trial++ {
-			if !recovers(movedAt(index), replicate, trial) {
-				failures++
-			}
-		}
-		result.Trials += trial
-		return failures > allowed
+		passes, ran := bisect.Passes(s.StepTrials, s.ErrorLevel, func(trial int) bool { return recovers(movedAt(index), replicate, trial) })
+		result.Trials += ran
+		return !passes
 	})
 	result.Moved = movedAt(last)
 	return result

@@ -54,9 +54,12 @@ func (b Blind) Theorem3(noise float64) (mean, variance float64) {
 
 // Prop3 solves 2 log(nτₕ)·Var Ξ = (E Ξ)² for the snr, with every term of Theorem 3.
 // It is +Inf if no snr is predicted to do, and 0 if any is.
-func (b Blind) Prop3() float64 {
+func (b Blind) Prop3() float64 { return b.solve(b.Theorem3) }
+
+// solve is Proposition 3 for a mean that is linear in the noise and a variance that is quadratic.
+func (b Blind) solve(moments func(noise float64) (mean, variance float64)) float64 {
 	margin := func(noise float64) float64 {
-		mean, variance := b.Theorem3(noise)
+		mean, variance := moments(noise)
 		return mean*mean - 2*math.Log(float64(b.N)*b.TauH)*variance
 	}
 	// The margin is a quadratic in the noise, so three values give its coefficients.

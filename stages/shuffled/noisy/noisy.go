@@ -1,0 +1,106 @@
+// Package noisy finds the snr that the non-oracle estimator needs with a given number of rows moved.
+package noisy
+
+import (
+	"context"
+	"math"
+
+	"phaselab/internal/isa"
+	"phaselab/stages/shuffled/bisect"
+	"phaselab/stages/shuffled/blind"
+)
+
+// A search looks at snr = 2^(index/PerOctave), from 2⁻¹⁶ to 2⁴⁸ whatever the setting.
+const (
+	PerOctave = 1 << halvings
+	halvings  = 4
+	lowest    = -16 * PerOctave
+	highest   = 48*PerOctave - 2
+)
+
+// maxSteps exceeds the steps of any search, so that each step is its own replicate.
+const maxSteps = 16
+
+// A Search is one run of Algorithm 1 over log snr. The Setting's own Noise is not used.
+type Search struct {
+	Seed uint64
+	blind.Setting
+	Moved      int
+	ErrorLevel float64 // a step passes if its error rate is below this
+	StepTrials int
+	Number     int // searches with different numbers share no draws
+}
+
+// An Outcome is the way in which a search ended.
+type Outcome int
+
+// The outcomes.
+const (
+	Found          Outcome = iota
+	FailsNoiseless         // there is no finite threshold
+	AboveRange             // it passed without noise, and at no snr that it tried
+	BelowRange             // it passed at every snr that it tried
+)
+
+// A Result is where a search ended.
+type Result struct {
+	Outcome Outcome
+	SNR     float64 // if Found, midway in log snr between the last failure and the last pass
+	Trials  int
+}
+
+// Run searches.
+func (s Search) Run(ctx context.Context) (Result, error) {
+	var sampler *blind.Sampler
+	result := s.search(func(noise float64, replicate, trial int) bool {
+		if trial == 0 {
+			setting := s.Setting
+			setting.Noise = noise
+			sampler = blind.NewSampler(isa.Default(), s.Seed, setting)
+		}
+		return ctx.Err() == nil && sampler.Recovers(s.Moved, replicate, trial)
+	})
+	return result, ctx.Err()
+}
+
+func (s Search) search(recovers func(noise float64, replicate, trial int) bool) Result {
+	var result Result
+	passes := func(step int, noise float64) bool {
+		// Negative replicates are used by nothing else, and no two values of h share one.
+		replicate := -1 - step - maxSteps*(s.Moved+(s.N+1)*s.Number)
+		passed, ran := bisect.Passes(s.StepTrials, s.ErrorLevel, func(trial int) bool { return recovers(noise, replicate, trial) })
+		result.Trials += ran
+		return passed
+	}
+	if !passes(0, 0) {
+		result.Outcome = FailsNoiseless
+		return result
+	}
+	_, failed := bisect.Range[int]{Low: lowest, High: highest, Move: 1, Stop: -1}.Search(func(step, index int) bool {
+		return passes(1+step, 1/snrAt(index))
+	})
+	switch {
+	case failed < lowest:
+		result.Outcome = BelowRange
+	case failed == highest:
+		result.Outcome = AboveRange
+	default:
+		result.SNR = math.Sqrt(snrAt(failed) * snrAt(failed+1))
+	}
+	return result
+}
+
+// snrAt takes square roots, since the last bit of math.Exp2 depends on the platform.
+func snrAt(index int) float64 {
+	snr := math.Ldexp(1, index&(PerOctave-1))
+	for range halvings {
+		snr = math.Sqrt(snr)
+	}
+	return math.Ldexp(snr, index>>halvings)
+}
+
+// Seconds allows for eleven steps, which stop early and use about 70% of their trials.
+func (s Search) Seconds() float64 { return 0.7 * 11 * float64(s.StepTrials) * s.TrialSeconds() }
+
+// Units returns the trials that the search computed.
+func (r Result) Units() int { return r.Trials }
