@@ -52,7 +52,7 @@ func (b *Builder) checkSharpening() (Pending, error) {
 				series.Points = append(series.Points, ratePoint(stage.Multiples[j], rate))
 			}
 			shapes, curves.Series = append(shapes, shape), append(curves.Series, series)
-			widths.Series = append(widths.Series, figures.Series{Name: name, Kind: figures.Dots, Style: i, Points: []figures.Point{estimatePoint(float64(sizes[i]), shape.Width)}})
+			widths.Series = append(widths.Series, figures.Series{Name: name, Kind: figures.Dots, Style: i, Points: []figures.Point{driftPoint(float64(sizes[i]), shape.Width)}})
 		}
 		first, last := shapes[0].Width, shapes[len(shapes)-1].Width
 		fall := (first.Value - last.Value) / math.Hypot(first.SE, last.SE)
@@ -91,7 +91,7 @@ func (b *Builder) checkRemark4() (Pending, error) {
 		}
 	}
 	pending.Finish = func() Output {
-		table := &tables.Table{Corner: "m", Columns: countHeadings(remark4Columns)}
+		table := &tables.Table{Corner: "m"}
 		// Longer cycles, which the count of swaps leaves out, move these by a few percent at the smallest n.
 		exponent, factor := misfit{allowance: 0.05}, misfit{allowance: 0.05}
 		var fits []estimate.PowerLaw
@@ -106,7 +106,7 @@ func (b *Builder) checkRemark4() (Pending, error) {
 			fit := estimate.FitPowerLaw(ns, shifted, 4/float64(m))
 			exponent.add(fit.Exponent, 4/float64(m))
 			factor.add(fit.Factor, theory.SwapFactor(m, DefaultErrorLevel))
-			fits = append(fits, fit)
+			fits, table.Columns = append(fits, fit), append(table.Columns, numberHeading(float64(m)))
 		}
 		for j, n := range sizes {
 			addRow(table, "n="+strconv.Itoa(n), fmt.Sprintf("snr at n = %d", n), false, func(c int) estimate.Estimate { return cells[c][j].value() })

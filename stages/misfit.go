@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
-	"phaselab/figures"
 	"phaselab/stages/estimate"
 	"phaselab/tables"
 )
@@ -22,18 +20,6 @@ func addRow(t *tables.Table, name, label string, rule bool, at func(column int) 
 		row.Cells = append(row.Cells, tableCell(at(column)))
 	}
 	t.Rows = append(t.Rows, row)
-}
-
-func countHeadings(counts []int) []tables.Heading {
-	headings := make([]tables.Heading, len(counts))
-	for i, count := range counts {
-		headings[i] = tables.Heading{Name: strconv.Itoa(count), Label: strconv.Itoa(count)}
-	}
-	return headings
-}
-
-func estimatePoint(x float64, e estimate.Estimate) figures.Point {
-	return figures.Point{X: x, Y: e.Value, Low: e.Value - estimate.Z95*e.SE, High: e.Value + estimate.Z95*e.SE, SE: e.SE}
 }
 
 // A misfit gathers how far simulated values lie from a formula's.

@@ -101,7 +101,7 @@ func (b *Builder) checkNoisy() (Pending, error) {
 func (r noisyResults) table() *tables.Table {
 	table := &tables.Table{Corner: "τₕ", Fold: 4}
 	for _, share := range r.shares {
-		table.Columns = append(table.Columns, tables.Heading{Name: fmt.Sprint(share), Label: fmt.Sprint(share)})
+		table.Columns = append(table.Columns, numberHeading(share))
 	}
 	addRow(table, "S", "simulated", false, func(c int) estimate.Estimate { return r.simulated[c] })
 	for _, p := range blindPredictors {
@@ -116,7 +116,7 @@ func (r noisyResults) figure() *figures.Figure {
 	simulated := figures.Series{Name: "simulated", Kind: figures.Dots, Style: figures.Neutral}
 	for i, e := range r.simulated {
 		if e.Value > 0 && !math.IsInf(e.Value, 1) {
-			simulated.Points = append(simulated.Points, estimatePoint(r.shares[i], e))
+			simulated.Points = append(simulated.Points, driftPoint(r.shares[i], e))
 		}
 	}
 	panel := figures.Panel{
@@ -134,7 +134,7 @@ func (r noisyResults) figure() *figures.Figure {
 		panel.Series = append(panel.Series, series)
 	}
 	panel.Series = append(panel.Series, figures.Series{
-		Name: "oracle, simulated", Style: len(blindPredictors), Points: []figures.Point{estimatePoint(0, r.oracle), estimatePoint(right, r.oracle)},
+		Name: "oracle, simulated", Style: len(blindPredictors), Points: []figures.Point{driftPoint(0, r.oracle), driftPoint(right, r.oracle)},
 	})
 	return &figures.Figure{Columns: 1, Panels: []figures.Panel{panel}}
 }

@@ -31,6 +31,11 @@ var Builtins = []Builtin{
 	{Name: "check-drift", Target: "checks", Add: checkDrift},
 	{Name: "check-predictors", Target: "checks", Add: (*Builder).predictors},
 	{Name: "check-error-curves", Target: "checks", Add: (*Builder).errorCurves},
+	{Name: "check-moments", Target: "checks", Add: (*Builder).checkMoments},
+	{Name: "check-theorem3", Target: "checks", Add: (*Builder).checkTheorem3},
+	{Name: "check-sharpening", Target: "checks", Add: (*Builder).checkSharpening},
+	{Name: "check-remark4", Target: "checks", Add: (*Builder).checkRemark4},
+	{Name: "check-noisy", Target: "checks", Add: (*Builder).checkNoisy},
 }
 
 func builtinExperiment(name string) (Experiment, error) {

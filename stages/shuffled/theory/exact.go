@@ -51,6 +51,11 @@ func decay(levels []Level, noise float64) float64 {
 		}
 		return slope <= 0
 	})
+	return decayAt(levels, noise, theta)
+}
+
+// decayAt returns minus the logarithm of (12).
+func decayAt(levels []Level, noise, theta float64) float64 {
 	var sum float64
 	for _, l := range levels {
 		sum += l.Columns * math.Log1p(theta*l.Power*(2-theta*(l.Power+2*noise)))
