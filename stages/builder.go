@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"phaselab/internal/fault"
+	"phaselab/internal/published"
 	"phaselab/pipeline"
 	"phaselab/stages/estimate"
 	"phaselab/tables"
@@ -21,6 +22,8 @@ type Builder struct {
 	Graph   *pipeline.Graph
 	Profile Profile
 	Seed    uint64
+	// Published is for overlays only. No stage but a drawing may depend on it.
+	Published published.Source
 }
 
 // Threshold adds the oracle threshold of one setting. The function returns it, with a caption, once the graph has run.

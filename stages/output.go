@@ -15,6 +15,15 @@ type Output struct {
 	Claims  []Claim         `json:"claims"`
 	Table   *tables.Table   `json:"table,omitempty"`
 	Figure  *figures.Figure `json:"-"`
+	// Counterparts are what a figure's published points are judged against.
+	Counterparts []Counterpart `json:"counterparts,omitempty"`
+}
+
+// A Counterpart is our estimate of a published point.
+type Counterpart struct {
+	Series string `json:"series"` // as package published names it
+	X      int    `json:"x"`
+	tables.Cell
 }
 
 // A Claim is a statement, tested on an output's numbers.

@@ -14,6 +14,7 @@ import (
 	"phaselab/internal/fault"
 	"phaselab/internal/isa"
 	"phaselab/internal/outdir"
+	"phaselab/internal/published"
 	"phaselab/internal/verdict"
 	"phaselab/pipeline"
 	"phaselab/pipeline/fingerprint"
@@ -42,6 +43,7 @@ type app struct {
 	profile stages.Profile
 	code    *fingerprint.Tree
 	runner  *pipeline.Runner
+	shipped published.Source
 }
 
 func (a *app) addFlags(root *cobra.Command) {
@@ -77,12 +79,17 @@ func (a *app) start() (err error) {
 	}
 	a.started = true
 	a.runner = &pipeline.Runner{Cache: pipeline.Cache{Dir: a.cache}, Jobs: a.jobs, Memory: stages.MaxBytes}
+	files, err := fs.Sub(a.source, resultsFolder+"/published")
+	if err != nil {
+		return err
+	}
+	a.shipped = published.Embedded(files)
 	a.code, err = fingerprint.New(a.source)
 	return err
 }
 
 func (a *app) newBuilder() *stages.Builder {
-	return &stages.Builder{Graph: pipeline.NewGraph(a.code), Profile: a.profile, Seed: a.seed}
+	return &stages.Builder{Graph: pipeline.NewGraph(a.code), Profile: a.profile, Seed: a.seed, Published: a.shipped}
 }
 
 func (a *app) thisRun() (outdir.Run, error) {
@@ -95,11 +102,11 @@ func (a *app) thisRun() (outdir.Run, error) {
 }
 
 func (a *app) published(dir string) (*verdict.Published, error) {
-	embedded, err := fs.Sub(a.source, resultsFolder+"/published")
+	source, err := a.shipped.ReplacedBy(dir)
 	if err != nil {
 		return nil, err
 	}
-	return verdict.ReadPublished(embedded, dir)
+	return verdict.ReadPublished(source)
 }
 
 func printJSON[T any](a *app, value T) error {

@@ -1,51 +1,33 @@
 package verdict
 
 import (
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
-
-	"phaselab/internal/fault"
 	"phaselab/internal/outdir"
-	"phaselab/internal/sheet"
+	"phaselab/internal/published"
 	"phaselab/tables"
 )
 
-const shuffledTables = "shuffled-tables.csv"
-
 // Published holds the papers' numbers.
 type Published struct {
-	shuffled []listedCell
+	shuffled    []listedCell
+	risk        []published.RiskPoint
+	discrepancy []published.DiscrepancyPoint
 }
 
-// ReadPublished reads the embedded numbers. Files of the same names in dir, if it is given, take their place.
-func ReadPublished(embedded fs.FS, dir string) (*Published, error) {
-	replaced := false
-	open := func(name string) (*sheet.Sheet, error) {
-		path := filepath.Join(dir, name)
-		if _, err := os.Stat(path); dir != "" && !errors.Is(err, fs.ErrNotExist) {
-			replaced = true
-			return sheet.Read(path)
-		}
-		data, err := fs.ReadFile(embedded, name)
-		if err != nil {
-			return nil, err
-		}
-		return sheet.Parse(name, data)
-	}
+// ReadPublished reads every file of the source.
+func ReadPublished(source published.Source) (*Published, error) {
 	var p Published
-	s, err := open(shuffledTables)
+	s, err := source.Open(published.ShuffledTables)
 	if err != nil {
 		return nil, err
 	}
 	if p.shuffled, err = readShuffled(s); err != nil {
 		return nil, err
 	}
-	if dir != "" && !replaced {
-		return nil, fault.Input("%s holds no file of published numbers, such as %s", dir, shuffledTables)
+	if p.risk, err = source.Figure1(); err != nil {
+		return nil, err
 	}
-	return &p, nil
+	p.discrepancy, err = source.Figure4()
+	return &p, err
 }
 
 // Judge compares a rerun with what was published about it.
@@ -53,8 +35,15 @@ func (p *Published) Judge(r outdir.Record) ([]Finding, error) {
 	if !r.Builtin {
 		return nil, nil
 	}
-	cells, err := p.judgeShuffled(r)
-	return append(cells, judgeClaims(r)...), err
+	var judge func(outdir.Record) ([]Finding, error)
+	switch r.Name {
+	case "descent-figure1":
+		judge = p.judgeRisk
+	default:
+		judge = p.judgeShuffled
+	}
+	numbers, err := judge(r)
+	return append(numbers, judgeClaims(r)...), err
 }
 
 func judgeClaims(r outdir.Record) []Finding {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"phaselab/internal/outdir"
+	"phaselab/internal/published"
 	"phaselab/internal/random"
 	"phaselab/internal/sheet"
 	"phaselab/stages"
@@ -57,7 +58,7 @@ func different(t *testing.T, p *Published, r outdir.Record) (names []string) {
 }
 
 func TestEveryMovedNumberIsCaught(t *testing.T) {
-	p, err := ReadPublished(os.DirFS("../../results/published"), "")
+	p, err := ReadPublished(published.Embedded(os.DirFS("../../results/published")))
 	if err != nil || len(p.shuffled) != 72 {
 		t.Fatal(err)
 	}
