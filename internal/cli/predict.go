@@ -77,6 +77,7 @@ type blindPrediction struct {
 	Prop3      tables.Number `json:"prop3"`
 	Pole       tables.Number `json:"pole"`
 	Oracle     tables.Number `json:"oracle"`
+	Accuracy   string        `json:"accuracy"`
 }
 
 func (a *app) predictBlind(setting stages.Setting, moved int) error {
@@ -85,13 +86,14 @@ func (a *app) predictBlind(setting stages.Setting, moved int) error {
 		return err
 	}
 	if a.json {
-		return printJSON(a, blindPrediction{finite(p.Equation20), finite(p.Prop3), finite(p.Pole), finite(p.Oracle)})
+		return printJSON(a, blindPrediction{finite(p.Equation20), finite(p.Prop3), finite(p.Pole), finite(p.Oracle), stages.BlindAccuracy})
 	}
 	a.printf("snr needed to match every row, with B unknown and %d of %d rows moved:\n", moved, *setting.N)
 	a.printSNR("equation (20)", p.Equation20, "ignores m and B")
 	a.printSNR("Proposition 3", p.Prop3, "with every term of Theorem 3")
 	a.printSNR("with B known", p.Oracle, "corrected cycle count, for comparison")
 	a.printf("By (20), no snr is enough once a share %.3f of the rows has moved.\n", p.Pole)
+	a.printf("These are rough. %s\n", stages.BlindAccuracy)
 	return nil
 }
 
