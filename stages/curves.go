@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"phaselab/figures"
+	"phaselab/internal/fault"
 	"phaselab/pipeline"
 	"phaselab/stages/estimate"
 	"phaselab/stages/shuffled/curve"
@@ -20,7 +21,7 @@ const (
 )
 
 var curveAxes = map[string]figures.Axis{
-	recoveryMeasure:   {Label: "recovery rate", Min: 0, Max: 1},
+	recoveryMeasure:   {Label: recoveryRate, Min: 0, Max: 1},
 	equation20Measure: {Label: "predicted snr", Log: true, Min: 0.1, Max: 1000},
 }
 
@@ -28,6 +29,7 @@ var curveAxes = map[string]figures.Axis{
 type plotted struct {
 	point
 	row      Row
+	label    string
 	column   int
 	recovery pipeline.Node[curve.Curve] // unset for a formula
 }
@@ -54,25 +56,43 @@ func (at site) recoveryCurve(pt point) (pipeline.Node[curve.Curve], string, erro
 	return pipeline.Plan(at.Graph, at.estimates(), at.trials(0).Group, plan), method, checkShards(trials, plan.ShardSize)
 }
 
-func (b *Builder) curves(e Experiment, across axis) (Pending, error) {
-	pending := Pending{Name: e.Name}
+func isCurve(measure string) bool {
+	_, ok := curveAxes[measure]
+	return ok
+}
+
+// curves adds an experiment whose swept key makes panels, each with τₕ across.
+func (b *Builder) curves(g grid) (Pending, error) {
+	pending := Pending{Name: g.Name}
 	var all []plotted
 	var methods []string
-	err := b.eachCell(e, across, func(at site, row Row, column int, pt point) (err error) {
-		p := plotted{point: pt, row: row, column: column}
-		if p.simulated() {
+	err := g.each(b, func(at site, line gridLine, c *gridCell) error {
+		pt, err := c.setting.resolve()
+		if err != nil {
+			return err
+		}
+		p := plotted{point: pt, row: line.row, label: line.label(""), column: slices.IndexFunc(g.across.values, func(v axisValue) bool { return v.text == c.x.text })}
+		switch {
+		case p.column < 0:
+			return fault.Input("%s makes the panels, so every curve must have the same values of it", g.across.key)
+		case p.simulated():
 			var method string
 			p.recovery, method, err = at.recoveryCurve(pt)
 			pending.Nodes, methods = append(pending.Nodes, p.recovery), append(methods, method)
+			c.value = func() estimate.Estimate { return p.crossing(0.5) }
+		default:
+			c.cell = closedForm(estimate.Exact(p.pole()))
 		}
 		all = append(all, p)
 		return err
 	})
 	pending.Finish = func() Output {
-		o := Output{Name: e.Name, Title: e.Title, Caption: b.caption(e.Setting.describe(), methods...), Notes: e.Notes}
-		o.Figure = curveFigure(e, across, all)
-		if e.claims != nil {
-			o.Claims = e.claims(slices.DeleteFunc(slices.Clone(all), func(p plotted) bool { return !p.simulated() }))
+		o := Output{Name: g.Name, Title: g.Title, Caption: b.caption(g.shared(), methods...), Notes: g.Notes, Figure: curveFigure(g, all)}
+		if g.claims != nil {
+			o.Claims = g.claims(slices.DeleteFunc(slices.Clone(all), func(p plotted) bool { return !p.simulated() }))
+		} else {
+			o.Table = g.table()
+			o.Notes = append(slices.Clone(o.Notes), "The table gives the τₕ at which half the trials recover, ± its standard error, and for (20) its pole.")
 		}
 		return o
 	}
@@ -80,19 +100,17 @@ func (b *Builder) curves(e Experiment, across axis) (Pending, error) {
 }
 
 // curveFigure has a panel for each measure at each value of the sweep, all on one range of τₕ.
-func curveFigure(e Experiment, across axis, all []plotted) *figures.Figure {
+func curveFigure(g grid, all []plotted) *figures.Figure {
 	var kinds []string
-	for _, row := range e.Rows {
-		if !slices.Contains(kinds, row.Measure) {
-			kinds = append(kinds, row.Measure)
-		}
+	for _, row := range g.Rows {
+		kinds = appendNew(kinds, row.Measure)
 	}
 	x := movedAxis(all)
-	panel := func(kind string, column int) figures.Panel {
-		title := across.key + " = " + across.values[column].text
-		p := figures.Panel{Name: title + ": " + curveAxes[kind].Label, Title: title, X: x, Y: curveAxes[kind]}
+	return g.arrange(len(kinds), len(g.across.values), func(kind, column int) figures.Panel {
+		title, y := g.across.label(g.across.values[column]), curveAxes[kinds[kind]]
+		p := figures.Panel{Name: title + ": " + y.Label, Title: title, X: x, Y: y}
 		for _, curve := range all {
-			if curve.column == column && curve.row.Measure == kind {
+			if curve.column == column && curve.row.Measure == kinds[kind] {
 				addCurve(&p, curve)
 			}
 		}
@@ -100,23 +118,7 @@ func curveFigure(e Experiment, across axis, all []plotted) *figures.Figure {
 			p.Marks = []figures.Mark{{Name: p.Marks[0].Name, X: p.Marks[0].X, Style: figures.Neutral}}
 		}
 		return p
-	}
-	figure := &figures.Figure{Columns: cmp.Or(e.Fold, max(2, len(kinds)))}
-	if e.Stack {
-		figure.Columns = len(across.values)
-	}
-	for i := range len(kinds) * len(across.values) {
-		kind, column := i%len(kinds), i/len(kinds)
-		if e.Stack {
-			kind, column = i/len(across.values), i%len(across.values)
-		}
-		figure.Panels = append(figure.Panels, panel(kinds[kind], column))
-		if e.Stack && kind > 0 {
-			figure.Panels[i].Title = ""
-		}
-	}
-	figure.Columns = min(figure.Columns, len(figure.Panels))
-	return figure
+	})
 }
 
 // movedAxis spans every point and pole, to the next twentieth.
@@ -134,7 +136,7 @@ func movedAxis(all []plotted) figures.Axis {
 }
 
 func addCurve(panel *figures.Panel, p plotted) {
-	series := figures.Series{Name: p.row.label(), Kind: figures.MarkedLine, Style: len(panel.Series)}
+	series := figures.Series{Name: p.label, Kind: figures.MarkedLine, Style: len(panel.Series)}
 	if p.simulated() {
 		for _, point := range p.recovery.Value() {
 			series.Points = append(series.Points, ratePoint(float64(point.Moved)/float64(p.n), point.Rate))

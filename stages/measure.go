@@ -16,36 +16,6 @@ import (
 	"phaselab/stages/shuffled/threshold"
 )
 
-// A measure adds the stages of one cell to the graph.
-type measure func(at site, pt point) (cell, error)
-
-var measures = map[string]measure{
-	"prop1":        oraclePrediction(theory.Prop1),
-	"prop2":        oraclePrediction(theory.Prop2),
-	"lemma1":       oraclePrediction(theory.Lemma1),
-	"remark4":      oraclePrediction(theory.Remark4),
-	"cycles":       cycleThreshold,
-	"bound":        boundThreshold,
-	"pole":         pole,
-	"threshold":    quantileThreshold,
-	"snr-search":   snrSearch,
-	"moved-search": movedSearch,
-	"noisy-search": noisySearch,
-}
-
-// A cell is a number to come.
-type cell struct {
-	value  func() estimate.Estimate // valid once the graph has run
-	node   pipeline.Handle          // nil for a closed form
-	method string                   // a sentence for the caption
-}
-
-func closedForm(e estimate.Estimate) cell { return cell{value: func() estimate.Estimate { return e }} }
-
-func computed(node pipeline.Node[estimate.Estimate], method string) cell {
-	return cell{value: node.Value, node: node, method: method}
-}
-
 // A site is the place in an output for which stages are being added.
 type site struct {
 	*Builder
@@ -60,7 +30,7 @@ func (at site) trials(number int) pipeline.Label {
 	return pipeline.Label{Group: at.output + " trials", Item: at.item + " #" + strconv.Itoa(number+1)}
 }
 
-func oraclePrediction(predict func(n, m int, spectrum model.Spectrum) float64) measure {
+func oraclePrediction(predict func(n, m int, spectrum model.Spectrum) float64) func(site, point) (cell, error) {
 	return func(_ site, pt point) (cell, error) {
 		e := estimate.Exact(predict(pt.n, pt.m, pt.spectrum))
 		if math.IsInf(e.Value, 1) {
@@ -126,7 +96,9 @@ func quantileThreshold(at site, pt point) (cell, error) {
 		return cell{}, err
 	}
 	method := fmt.Sprintf("A simulated threshold is the snr at which %.4g%% of %d trials fail, ± its bootstrap standard error.", 100*pt.errorLevel, stage.Trials)
-	return computed(pipeline.Then(at.Graph, at.estimates(), stage, shards...), method), nil
+	c := computed(pipeline.Then(at.Graph, at.estimates(), stage, shards...), method)
+	c.trials = stage.Trials
+	return c, nil
 }
 
 func snrSearch(at site, pt point) (cell, error) {

@@ -29,6 +29,7 @@ var compared = []tables.Heading{
 
 // An oracleCell is a simulated cell of Table 1 or 2.
 type oracleCell struct {
+	setting Setting
 	point
 	group tables.Heading // its row in the paper
 	cells map[string]cell
@@ -55,13 +56,19 @@ func (b *Builder) oracleCells() ([]oracleCell, error) {
 			return nil, err
 		}
 		e.Rows = slices.DeleteFunc(e.Rows, func(r Row) bool { return r.Measure != "snr-search" })
-		err = b.eachCell(e, e.Sweep.axes()[0], func(_ site, row Row, _ int, pt point) error {
+		g, err := e.layOut()
+		if err != nil {
+			return nil, err
+		}
+		err = g.each(b, func(_ site, line gridLine, c *gridCell) error {
+			row := line.row
+			pt, err := c.setting.resolve()
 			group := tables.Heading{Name: name, Label: "B = I"}
 			if len(e.Rows) > 1 {
 				group = tables.Heading{Name: name + "/" + strings.TrimSuffix(row.Name, "-S"), Label: strings.Replace(row.label(), ": S", "", 1)}
 			}
-			all = append(all, oracleCell{point: pt, group: group, cells: map[string]cell{}})
-			return nil
+			all = append(all, oracleCell{point: pt, setting: c.setting, group: group, cells: map[string]cell{}})
+			return err
 		})
 		if err != nil {
 			return nil, err
@@ -79,7 +86,7 @@ func (b *Builder) predictors() (Pending, error) {
 	var methods []string
 	for _, row := range all {
 		for _, column := range compared {
-			c, err := measures[column.Name](site{b, pending.Name, row.heading().Name}, row.point)
+			c, err := measures[column.Name].add(site{b, pending.Name, row.heading().Name}, row.setting)
 			if err != nil {
 				return pending, err
 			}

@@ -20,12 +20,12 @@ type Builtin struct {
 
 // Builtins lists the artifact's outputs in the order in which they are shown.
 var Builtins = []Builtin{
-	fromFile("tables", "table1", nil),
-	fromFile("tables", "table2", nil),
-	fromFile("tables", "table3", nil),
-	fromFile("figures", "figure2", collapseClaims),
-	fromFile("figures", "figure3", growthClaims),
-	fromFile("figures", "figure4", limitClaims),
+	fromFile("tables", "table1", tableOnly),
+	fromFile("tables", "table2", tableOnly),
+	fromFile("tables", "table3", tableOnly),
+	fromCurves("figures", "figure2", collapseClaims),
+	fromCurves("figures", "figure3", growthClaims),
+	fromCurves("figures", "figure4", limitClaims),
 	{Name: "check-message-passing", Target: "checks", Add: checkMessagePassing},
 	{Name: "check-recursion", Target: "checks", Add: checkRecursion},
 	{Name: "check-drift", Target: "checks", Add: checkDrift},
@@ -43,16 +43,29 @@ func builtinExperiment(name string) (Experiment, error) {
 	if err != nil {
 		return Experiment{}, err
 	}
-	return parseExperiment(text)
+	return parseExperiment(source{name + ".toml", text})
 }
 
-func fromFile(target, name string, claims func([]plotted) []Claim) Builtin {
+// fromFile is an experiment whose output passes through finish, to gain claims or overlays, or lose its table or figure.
+func fromFile(target, name string, finish func(b *Builder, g grid, o *Output)) Builtin {
+	return adjusted(target, name, func(b *Builder, e *Experiment) {
+		e.finish = func(g grid, o *Output) { finish(b, g, o) }
+	})
+}
+
+func tableOnly(_ *Builder, _ grid, o *Output) { o.Figure = nil }
+
+func fromCurves(target, name string, claims func([]plotted) []Claim) Builtin {
+	return adjusted(target, name, func(_ *Builder, e *Experiment) { e.claims = claims })
+}
+
+func adjusted(target, name string, adjust func(*Builder, *Experiment)) Builtin {
 	return Builtin{Name: name, Target: target, Add: func(b *Builder) (Pending, error) {
 		e, err := builtinExperiment(name)
 		if err != nil {
 			return Pending{}, err
 		}
-		e.claims = claims
+		adjust(b, &e)
 		return b.Experiment(e)
 	}}
 }

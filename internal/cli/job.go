@@ -51,7 +51,11 @@ func (a *app) plan(args []string) (job, error) {
 		j.outputs = append(j.outputs, pending)
 	}
 	for i, file := range files {
-		pending, err := builder.File(file)
+		e, err := stages.ReadExperiment(file)
+		if err != nil {
+			return job{}, err
+		}
+		pending, err := builder.Experiment(e)
 		if err != nil {
 			return job{}, err
 		}

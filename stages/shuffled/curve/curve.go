@@ -136,5 +136,5 @@ func (c Curve) Crossing(level float64) estimate.Estimate {
 			return e
 		}
 	}
-	return estimate.Exact(math.NaN())
+	return estimate.Without(math.NaN(), "none: the rate never falls through this level")
 }
