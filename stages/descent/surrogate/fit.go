@@ -1,0 +1,138 @@
+package surrogate
+
+import (
+	"phaselab/internal/linalg"
+	"phaselab/internal/matrix"
+)
+
+// A fit holds a draw and its pseudo-inverse.
+type fit struct {
+	work     *linalg.Workspace
+	spectrum []float64
+	x        matrix.Dense
+	rows     matrix.Dense // Xᵀ, whose columns are the rows xᵢ
+	pinv     matrix.Dense // X⁺, with columns uᵢ
+	gram     matrix.Dense
+	scratch  []float64 // of length d
+}
+
+func (f *fit) set(x matrix.Dense) error {
+	f.x = x
+	f.rows.Resize(x.Cols, x.Rows)
+	f.pinv.Resize(x.Cols, x.Rows)
+	if x.Rows == 0 {
+		return nil
+	}
+	for j := range x.Cols {
+		for i, v := range x.Col(j) {
+			f.rows.Set(j, i, v)
+		}
+	}
+	side := x.N()
+	if x.Rows >= x.Cols {
+		side = x.T()
+	}
+	size := min(x.Rows, x.Cols)
+	f.gram.Resize(size, size)
+	f.work.Gram(f.gram, side)
+	if err := f.work.Cholesky(f.gram); err != nil {
+		return err
+	}
+	f.work.Invert(f.gram)
+	f.multiplyOut()
+	return nil
+}
+
+// multiplyOut sets X⁺ from L⁻¹, where LLᵀ is the smaller Gram matrix.
+func (f *fit) multiplyOut() {
+	inverse := func(a, b int) float64 { return dot(f.gram.Col(a), f.gram.Col(b)) }
+	for i := range f.x.Rows {
+		clear(f.pinv.Col(i))
+	}
+	for a := range f.gram.Rows {
+		for b := range f.gram.Rows {
+			entry := inverse(a, b)
+			if f.x.Rows < f.x.Cols {
+				addScaled(f.pinv.Col(a), entry, f.rows.Col(b))
+				continue
+			}
+			for i, v := range f.x.Col(b) {
+				f.pinv.Col(i)[a] += float64(entry * v)
+			}
+		}
+	}
+}
+
+// solve sets dst = X⁺y for the response y(xᵢ).
+func (f *fit) solve(dst []float64, y func(row []float64) float64) {
+	clear(dst)
+	for i := range f.x.Rows {
+		addScaled(dst, y(f.rows.Col(i)), f.pinv.Col(i))
+	}
+}
+
+// residual returns entry (j, j) of I − X⁺X.
+func (f *fit) residual(j int) float64 {
+	if f.x.Rows >= f.x.Cols {
+		return 0
+	}
+	entry := 1.0
+	for i, v := range f.x.Col(j) {
+		entry -= float64(v * f.pinv.At(j, i))
+	}
+	return entry
+}
+
+// energy returns uᵀΣu.
+func (f *fit) energy(u []float64) float64 {
+	var sum float64
+	for j, tau := range f.spectrum {
+		sum += float64(tau * u[j] * u[j])
+	}
+	return sum
+}
+
+// The plain (XᵀX)⁺ = Σᵢ uᵢuᵢᵀ has infinite variance, because the design may have d − 1, d or d + 1 rows.
+// The next two methods replace each term by a bounded one with the same mean given the other rows.
+
+// smoothTrace estimates tr (XᵀX)⁺ for at most d rows. There ‖uᵢ‖² = 1/δ², where δ is the distance of xᵢ from
+// the span of the others. The design weights xᵢ by δ², so the mean of 1/δ² is one over the unweighted mean of δ².
+func (f *fit) smoothTrace() float64 {
+	var outside, trace float64 // outside is tr Σ(I − X⁺X)
+	for j, tau := range f.spectrum {
+		outside += float64(tau * f.residual(j))
+	}
+	for i := range f.x.Rows {
+		u := f.pinv.Col(i)
+		trace += 1 / (outside + f.energy(u)/dot(u, u))
+	}
+	return trace
+}
+
+// smoothDiagonal estimates the diagonal of (XᵀX)⁻¹ for at least d rows. With A the Gram matrix of the other
+// rows, the design weights a row x by (1 + xᵀA⁻¹x)/(1 + tr ΣA⁻¹), and u = A⁻¹x/(1 + xᵀA⁻¹x). So an unweighted
+// fresh row stands in for each row in turn. A⁻¹ = (XᵀX)⁻¹ + uᵢuᵢᵀ/slack, and the slack is multiplied through,
+// as it is 0 at exactly d rows.
+func (f *fit) smoothDiagonal(dst, fresh []float64) {
+	pulled, spread := f.scratch, 1.0 // (XᵀX)⁻¹x, and 1 + tr Σ(XᵀX)⁻¹
+	clear(pulled)
+	for i := range f.x.Rows {
+		u := f.pinv.Col(i)
+		addScaled(pulled, dot(u, fresh), u)
+		spread += f.energy(u)
+	}
+	clear(dst)
+	reach := 1 + dot(fresh, pulled)
+	for i := range f.x.Rows {
+		u := f.pinv.Col(i)
+		slack, along := max(0, 1-dot(u, f.rows.Col(i))), dot(u, fresh)
+		if f.x.Rows == f.x.Cols {
+			slack = 0
+		}
+		weight := 1 / ((float64(slack*reach) + float64(along*along)) * (float64(slack*spread) + f.energy(u)))
+		for j := range dst {
+			a := float64(slack*pulled[j]) + float64(along*u[j])
+			dst[j] += float64(weight * a * a)
+		}
+	}
+}
