@@ -39,7 +39,7 @@ func withinLag(drift estimate.Estimate, limit population.Limit, size int) bool {
 	return lag >= -noise && lag <= limit.Lag(size)+noise
 }
 
-func driftPoint(x float64, e estimate.Estimate) figures.Point {
+func estimatePoint(x float64, e estimate.Estimate) figures.Point {
 	return figures.Point{X: x, Y: e.Value, Low: e.Value - estimate.Z95*e.SE, High: e.Value + estimate.Z95*e.SE, SE: e.SE}
 }
 
@@ -97,7 +97,7 @@ func driftFigure(walks []walked) *figures.Figure {
 		measured := figures.Series{Name: "population dynamics", Kind: figures.Dots}
 		theorem := figures.Series{Name: "Theorem 1", Style: figures.Neutral}
 		for k, size := range driftSizes {
-			measured.Points = append(measured.Points, driftPoint(float64(size), w.runs[k].Value()))
+			measured.Points = append(measured.Points, estimatePoint(float64(size), w.runs[k].Value()))
 		}
 		x, limit := figures.Axis{Label: "population", Log: true, Min: 5, Max: 200_000}, w.WalkLimit().Drift
 		theorem.Points = []figures.Point{figures.Exact(x.Min, limit), figures.Exact(x.Max, limit)}

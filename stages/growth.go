@@ -52,7 +52,7 @@ func (b *Builder) checkSharpening() (Pending, error) {
 				series.Points = append(series.Points, ratePoint(stage.Multiples[j], rate))
 			}
 			shapes, curves.Series = append(shapes, shape), append(curves.Series, series)
-			widths.Series = append(widths.Series, figures.Series{Name: name, Kind: figures.Dots, Style: i, Points: []figures.Point{driftPoint(float64(sizes[i]), shape.Width)}})
+			widths.Series = append(widths.Series, figures.Series{Name: name, Kind: figures.Dots, Style: i, Points: []figures.Point{estimatePoint(float64(sizes[i]), shape.Width)}})
 		}
 		first, last := shapes[0].Width, shapes[len(shapes)-1].Width
 		fall := (first.Value - last.Value) / math.Hypot(first.SE, last.SE)

@@ -116,7 +116,7 @@ func (r noisyResults) figure() *figures.Figure {
 	simulated := figures.Series{Name: "simulated", Kind: figures.Dots, Style: figures.Neutral}
 	for i, e := range r.simulated {
 		if e.Value > 0 && !math.IsInf(e.Value, 1) {
-			simulated.Points = append(simulated.Points, driftPoint(r.shares[i], e))
+			simulated.Points = append(simulated.Points, estimatePoint(r.shares[i], e))
 		}
 	}
 	panel := figures.Panel{
@@ -134,7 +134,7 @@ func (r noisyResults) figure() *figures.Figure {
 		panel.Series = append(panel.Series, series)
 	}
 	panel.Series = append(panel.Series, figures.Series{
-		Name: "oracle, simulated", Style: len(blindPredictors), Points: []figures.Point{driftPoint(0, r.oracle), driftPoint(right, r.oracle)},
+		Name: "oracle, simulated", Style: len(blindPredictors), Points: []figures.Point{estimatePoint(0, r.oracle), estimatePoint(right, r.oracle)},
 	})
 	return &figures.Figure{Columns: 1, Panels: []figures.Panel{panel}}
 }
@@ -162,7 +162,7 @@ func (r noisyResults) record(p blindPredictor) blindRecord {
 }
 
 func (b blindRecord) String() string {
-	return fmt.Sprintf("%.2f to %.2f times the prediction, which is also 0 at %d and ∞ at %d of the values of τₕ", b.least, b.most, b.zeros, b.infinite)
+	return fmt.Sprintf("%.2f to %.2f times the prediction, leaving aside %d of the points, where that is 0 or ∞", b.least, b.most, b.zeros+b.infinite)
 }
 
 func (r noisyResults) claims() []Claim {
@@ -193,7 +193,7 @@ func (r noisyResults) claims() []Claim {
 		Name: "stated-accuracy", Statement: BlindAccuracy, Holds: pinned,
 		Evidence: fmt.Sprintf("The ratios are %.2f to %.2f and %.2f to %.2f. Each must be within %g%% of the one stated.", simple.least, simple.most, full.least, full.most, 100*within),
 	}, Claim{
-		Name: "above-oracle", Statement: "Not knowing B costs snr, even with few rows moved.", Holds: first.Value-r.oracle.Value > manyErrors*math.Hypot(first.SE, r.oracle.SE),
+		Name: "above-oracle", Statement: "With a tenth of the rows moved, not knowing B already costs snr.", Holds: first.Value-r.oracle.Value > manyErrors*math.Hypot(first.SE, r.oracle.SE),
 		Evidence: fmt.Sprintf("At τₕ = %g the threshold is %.3f ± %.3f, and the oracle's %.3f ± %.3f. The gap must exceed %d standard errors.", r.shares[0], first.Value, first.SE, r.oracle.Value, r.oracle.SE, manyErrors),
 	})
 }
