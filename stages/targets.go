@@ -36,6 +36,8 @@ var Builtins = []Builtin{
 	{Name: "check-sharpening", Target: "checks", Add: (*Builder).checkSharpening},
 	{Name: "check-remark4", Target: "checks", Add: (*Builder).checkRemark4},
 	{Name: "check-noisy", Target: "checks", Add: (*Builder).checkNoisy},
+	{Name: "descent-surrogate", Target: "descent", Add: (*Builder).surrogateChecks},
+	{Name: "descent-determinants", Target: "descent", Add: (*Builder).determinants},
 }
 
 func builtinExperiment(name string) (Experiment, error) {

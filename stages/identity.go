@@ -1,0 +1,63 @@
+package stages
+
+import (
+	"fmt"
+	"math"
+
+	"phaselab/stages/estimate"
+	"phaselab/tables"
+)
+
+// refuted is the standard errors by which a wrong formula must miss.
+const refuted = 10
+
+// An identity is a formula for a mean, beside a simulation of it.
+type identity struct {
+	name, label string
+	formula     float64
+	simulated   estimate.Estimate
+}
+
+var identityColumns = []tables.Heading{{Name: "formula", Label: "formula"}, {Name: "simulation", Label: "simulation"}, {Name: "z", Label: "z"}}
+
+func (c identity) z() float64 { return (c.simulated.Value - c.formula) / c.simulated.SE }
+
+// against returns the same simulation beside another formula.
+func (c identity) against(formula float64) identity {
+	c.formula = formula
+	return c
+}
+
+// row fills identityColumns.
+func (c identity) row(rule bool) tables.Row {
+	simulated := c.simulated
+	simulated.Std = math.NaN() // so that the standard error is printed
+	return tables.Row{
+		Heading: tables.Heading{Name: c.name, Label: c.label}, Rule: rule,
+		Cells: []tables.Cell{tableCell(estimate.Exact(c.formula)), tableCell(simulated), tableCell(estimate.Exact(c.z()))},
+	}
+}
+
+// identitiesHold claims that every formula is within sampling error. A NaN fails it.
+func identitiesHold(name, statement string, checks ...identity) Claim {
+	worst := 0.0
+	for _, c := range checks {
+		worst = max(worst, math.Abs(c.z()))
+	}
+	return Claim{
+		Name: name, Statement: statement, Holds: worst <= manyErrors,
+		Evidence: fmt.Sprintf("The largest |z| of %d is %.1f; the limit is %d.", len(checks), worst, manyErrors),
+	}
+}
+
+// identitiesFail claims that every formula is far outside sampling error.
+func identitiesFail(name, statement string, checks ...identity) Claim {
+	least := math.Inf(1)
+	for _, c := range checks {
+		least = min(least, math.Abs(c.z()))
+	}
+	return Claim{
+		Name: name, Statement: statement, Holds: least >= refuted,
+		Evidence: fmt.Sprintf("The smallest |z| of %d is %.1f; %d is needed.", len(checks), least, refuted),
+	}
+}
