@@ -55,7 +55,7 @@ func (s Setting) resolve() (point, error) {
 		n: *s.N, m: m, p: valueOr(s.P, m),
 		moved:      s.Moved,
 		spectrum:   s.Spectrum,
-		design:     valueOr(s.Design, model.Gauss),
+		design:     valueOr(s.Design, model.Gauss).Spelt(),
 		signal:     valueOr(s.Signal, model.Diagonal),
 		errorLevel: valueOr(s.ErrorLevel, DefaultErrorLevel),
 		trials:     valueOr(s.Trials, 0),
@@ -72,7 +72,7 @@ func (s Setting) resolve() (point, error) {
 		within("trials", s.Trials, 1, MaxTrials),
 		within("error_level", s.ErrorLevel, 1e-6, 1-1e-6),
 		within("search_top", s.SearchTop, 1e-12, 1e30),
-		oneOf("design", pt.design, model.Designs),
+		checkDesign(pt.design),
 		oneOf("signal", pt.signal, model.Signals),
 		checkSpectrum(pt.spectrum, min(pt.m, pt.p)),
 	)
@@ -99,6 +99,13 @@ func oneOf[T ~string](key string, given T, choices []T) error {
 		return nil
 	}
 	return fault.Input("%s is %q; it must be one of %v", key, given, choices)
+}
+
+func checkDesign(design model.Design) error {
+	if err := design.Validate(); err != nil {
+		return fault.Input("%w", err)
+	}
+	return nil
 }
 
 func checkMoved(moved *int, n int) error {

@@ -4,16 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 )
-
-// Validate reports an unknown design.
-func (d Design) Validate() error {
-	if !slices.Contains(Designs, d) {
-		return fmt.Errorf("design %q is not one of %v", d, Designs)
-	}
-	return nil
-}
 
 // Validate reports a spectrum that is empty or holds something other than singular values.
 func (s Spectrum) Validate() error {

@@ -9,21 +9,6 @@ import (
 	"phaselab/internal/random"
 )
 
-// Fill draws dst's entries from the design. Each column has a stream of its own
-// under key, so a narrow matrix is a corner of a wide one.
-func (d Design) Fill(g random.Generator, key random.Key, dst matrix.Dense) {
-	for l := range dst.Cols {
-		switch d {
-		case Gauss:
-			g.Normal(key.At(l), dst.Col(l))
-		case Uniform:
-			g.Uniform(key.At(l), dst.Col(l))
-		default:
-			panic(d.Validate())
-		}
-	}
-}
-
 // Weights returns the singular values of the first m columns, divided by the
 // largest of them unless all are zero, and the sum of their squares.
 func (s Spectrum) Weights(m int) (weights []float64, energy float64) {

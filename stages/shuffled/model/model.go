@@ -1,18 +1,6 @@
 // Package model describes the data of shuffled regression, Y = ΠXB + σW, and draws them.
 package model
 
-// A Design is the law of X's entries. All have mean 0 and variance 1.
-type Design string
-
-// The designs.
-const (
-	Gauss   Design = "gauss"
-	Uniform Design = "uniform"
-)
-
-// Designs lists every design.
-var Designs = []Design{Gauss, Uniform}
-
 // A Signal is a kind of coefficient matrix B.
 type Signal string
 
