@@ -1,0 +1,133 @@
+package sheet
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"phaselab/internal/fault"
+)
+
+// An Item is one number of a list.
+type Item struct {
+	Value float64
+	Line  int
+}
+
+// List reads a sheet that holds one list of numbers: a row or a column, with or without a title or
+// header. Of several columns it takes the one whose header holds the name, or the one beside a row counter.
+func (s *Sheet) List(name string) ([]Item, error) {
+	rows := slices.DeleteFunc(slices.Clone(s.Rows), func(r Row) bool {
+		return strings.HasPrefix(r.Cell(0), "#") && !strings.HasSuffix(r.Cell(0), "!") && !IsMissing(r.Cell(0)) // not #DIV/0! or #N/A
+	})
+	first := slices.IndexFunc(rows, func(r Row) bool { return slices.ContainsFunc(r.Cells, s.isValue) })
+	if first < 0 {
+		return nil, fault.Input("%s holds no numbers", s.Name)
+	}
+	var header Row
+	if first > 0 {
+		header = rows[first-1]
+	}
+	if rows = rows[first:]; len(rows) == 1 {
+		return s.across(rows[0])
+	}
+	column, err := s.listColumn(name, header, rows)
+	if err != nil {
+		return nil, err
+	}
+	items := make([]Item, len(rows))
+	for i, row := range rows {
+		if slices.Contains([]string{"total", "sum", "mean", "average"}, strings.ToLower(row.Cell(0))) {
+			return nil, fault.Input("%s:%d: remove the line %q, which is no %s", s.Name, row.Line, row.Cell(0), name)
+		}
+		if items[i], err = s.item(row, row.Cell(column)); err != nil {
+			return nil, err
+		}
+	}
+	return items, nil
+}
+
+// isValue tells a number, even a mistyped or missing one, from a word: neither may be skipped as a header.
+func (s *Sheet) isValue(cell string) bool {
+	if cell = strings.TrimSpace(cell); cell == "" {
+		return false
+	}
+	_, err := s.Number(cell)
+	return !errors.Is(err, ErrNotNumber) || IsMissing(cell) || strings.IndexAny(strings.TrimLeft(cell, "+-−.[('"), "0123456789") == 0
+}
+
+func (s *Sheet) item(row Row, cell string) (Item, error) {
+	v, err := s.Number(cell)
+	if err != nil {
+		return Item{}, fault.Input("%s:%d: %w", s.Name, row.Line, err)
+	}
+	return Item{v, row.Line}, nil
+}
+
+// across reads a row, which may start with a label and may be separated by spaces.
+func (s *Sheet) across(row Row) ([]Item, error) {
+	used := filled([]Row{row})
+	cells := row.Cells[used[0] : used[len(used)-1]+1]
+	if len(cells) == 1 {
+		cells = strings.Fields(cells[0])
+	}
+	if !s.isValue(cells[0]) {
+		cells = cells[1:]
+	}
+	items := make([]Item, len(cells))
+	for i, cell := range cells {
+		var err error
+		if items[i], err = s.item(row, cell); err != nil {
+			return nil, err
+		}
+	}
+	return items, nil
+}
+
+func (s *Sheet) listColumn(name string, header Row, rows []Row) (int, error) {
+	used := filled(rows)
+	last := used[len(used)-1]
+	if len(used) == 1 {
+		return last, nil
+	}
+	// Under a narrower header, "1,5" may as well be one number as a counter and a value.
+	if len(header.Cells) > last {
+		named := slices.DeleteFunc(slices.Clone(used), func(j int) bool { return !strings.Contains(strings.ToLower(header.Cell(j)), name) })
+		if len(used) == 2 && counts(rows, used[0]) && !slices.Equal(named, used[:1]) {
+			return last, nil
+		}
+		if len(named) == 1 && !(counts(rows, named[0]) && named[0] == used[0]) {
+			return named[0], nil
+		}
+	}
+	wide := rows[slices.IndexFunc(rows, func(r Row) bool { return r.Cell(last) != "" })]
+	return 0, fault.Input("%s:%d: there are %d columns; give one row or one column of numbers with decimal points, or name every column and call one %q", s.Name, wide.Line, len(used), name)
+}
+
+// filled lists the columns that hold anything.
+func filled(rows []Row) []int {
+	var columns []int
+	for _, row := range rows {
+		for j := range row.Cells {
+			if at, found := slices.BinarySearch(columns, j); !found && row.Cell(j) != "" {
+				columns = slices.Insert(columns, at, j)
+			}
+		}
+	}
+	return columns
+}
+
+// counts reports whether a column numbers the rows from 0 or 1.
+func counts(rows []Row, column int) bool {
+	start := 1
+	if rows[0].Cell(column) == "0" {
+		start = 0
+	}
+	for i, row := range rows {
+		if row.Cell(column) != strconv.Itoa(start+i) {
+			return false
+		}
+	}
+	return true
+}

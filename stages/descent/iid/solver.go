@@ -1,0 +1,97 @@
+package iid
+
+import (
+	"math"
+
+	"phaselab/internal/isa"
+	"phaselab/internal/linalg"
+	"phaselab/internal/matrix"
+	"phaselab/internal/random"
+)
+
+// A solver holds the scratch of one trial after another.
+type solver struct {
+	*linalg.Workspace
+	generator random.Generator
+	scales    []float64 // √τ
+	weight    float64   // every entry of w*
+	x, gram   matrix.Dense
+}
+
+// A fit is what one X gives.
+type fit struct {
+	bias, trace float64
+	estimator   []float64 // X⁺Xw*, if n < d
+}
+
+func newSolver(set isa.Set, tau []float64, n int) *solver {
+	d := len(tau)
+	s := &solver{
+		Workspace: linalg.New(set), generator: random.New(set), weight: 1 / math.Sqrt(float64(d)),
+		x: matrix.New(n, d), gram: matrix.New(min(n, d), min(n, d)),
+	}
+	for _, t := range tau {
+		s.scales = append(s.scales, math.Sqrt(t))
+	}
+	return s
+}
+
+func (s *solver) draw(key random.Key) {
+	s.generator.Normal(key, s.x.Data)
+	for j, scale := range s.scales {
+		column := s.x.Col(j)
+		for i := range column {
+			column[i] *= scale
+		}
+	}
+}
+
+// solve inverts the Cholesky factor L of the smaller Gram matrix, whose inverse is then L⁻ᵀL⁻¹.
+func (s *solver) solve() (fit, error) {
+	n, d := s.x.Rows, s.x.Cols
+	s.Gram(s.gram, matrix.Operand{Dense: s.x, Op: n >= d})
+	if err := s.Cholesky(s.gram); err != nil {
+		return fit{}, err
+	}
+	s.Invert(s.gram)
+	var f fit
+	for j := range s.gram.Cols {
+		below := s.gram.Col(j)[j:]
+		f.trace += dot(below, below)
+	}
+	if n >= d {
+		return f, nil
+	}
+	y, whitened, dual := make([]float64, n), make([]float64, n), make([]float64, n)
+	for j := range d {
+		addScaled(y, s.weight, s.x.Col(j))
+	}
+	for j := range n {
+		addScaled(whitened[j:], y[j], s.gram.Col(j)[j:])
+	}
+	for j := range n {
+		dual[j] = dot(whitened[j:], s.gram.Col(j)[j:])
+	}
+	f.estimator = make([]float64, d)
+	for j := range d {
+		f.estimator[j] = dot(dual, s.x.Col(j))
+		miss := f.estimator[j] - s.weight
+		f.bias += float64(miss * miss)
+	}
+	return f, nil
+}
+
+// dot and addScaled round the same way on every platform, unlike gonum's.
+func dot(a, b []float64) float64 {
+	var sum float64
+	for i, v := range a {
+		sum += float64(v * b[i])
+	}
+	return sum
+}
+
+func addScaled(dst []float64, scale float64, a []float64) {
+	for i, v := range a {
+		dst[i] += float64(scale * v)
+	}
+}
