@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"syscall"
 	"time"
 
 	"phaselab/internal/atomicfile"
@@ -32,8 +34,8 @@ func (c Cache) place(key Key) string {
 	return c.path(key, errors.Is(err, errOtherFormat))
 }
 
-// get returns the entry for key, or the reason for the miss. With use set, it marks the entry as used now.
-func (c Cache) get(key Key, use bool) (entry, error) {
+// get returns the entry for a recipe and its key, or the reason for the miss. With use set, it marks the entry as used now.
+func (c Cache) get(key Key, want recipe, use bool) (entry, error) {
 	path := c.path(key, false)
 	e, lastUse, err := readEntry(path)
 	if errors.Is(err, errOtherFormat) {
@@ -45,7 +47,7 @@ func (c Cache) get(key Key, use bool) (entry, error) {
 	if err != nil {
 		return entry{}, err
 	}
-	if e.Recipe.key() != key {
+	if e.Recipe != want {
 		return entry{}, errDamaged
 	}
 	if now := time.Now(); use && now.Sub(lastUse) > time.Second {
@@ -66,7 +68,8 @@ func (c Cache) put(key Key, e entry) error {
 }
 
 func readEntry(path string) (e entry, lastUse time.Time, err error) {
-	f, err := os.Open(path)
+	// O_NONBLOCK saves four system calls, and a pipe in an entry's place cannot hang us.
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return e, lastUse, err
 	}
@@ -76,7 +79,13 @@ func readEntry(path string) (e entry, lastUse time.Time, err error) {
 		return e, lastUse, err
 	}
 	// One read of a known size: a warm run is little else.
-	file := make([]byte, min(info.Size(), maxEntryBytes))
+	size := info.Size()
+	if size > maxEntryBytes {
+		size = headBytes // Only another format could be so large.
+	}
+	block := blocks.Get().(*block)
+	defer blocks.Put(block)
+	file := slices.Grow(block[:0], int(size))[:size]
 	if _, err := io.ReadFull(f, file); err != nil {
 		return e, lastUse, errDamaged
 	}

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"encoding/hex"
 	"errors"
 	"io"
 	"io/fs"
@@ -47,6 +48,29 @@ func (c Cache) Info() (Info, error) {
 		return nil
 	})
 	return info, err
+}
+
+// A Listed entry is known by its key and by the hash of its result.
+type Listed struct {
+	Key    string `json:"key"`
+	Result string `json:"result"`
+	Stage  string `json:"stage"`
+}
+
+// List returns the usable entries, in order of key.
+func (c Cache) List() ([]Listed, error) {
+	list := []Listed{}
+	err := c.eachFile(func(file cacheFile, _ fs.FileInfo) error {
+		e, _, err := readEntry(file.path)
+		if file.unfinished || errors.Is(err, errDamaged) || errors.Is(err, errOtherFormat) {
+			return nil
+		}
+		if err == nil {
+			list = append(list, Listed{e.Recipe.key().String(), hex.EncodeToString(e.Content[:]), e.Label.String()})
+		}
+		return err
+	})
+	return list, err
 }
 
 // Prune deletes the entries last used before the given time, or with dryRun only counts them.

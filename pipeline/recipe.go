@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -110,6 +111,9 @@ func checkPlain(t reflect.Type, checked map[reflect.Type]bool) error {
 		for field := range t.Fields() {
 			if !field.IsExported() {
 				return fmt.Errorf("field %s of %s is unexported", field.Name, t)
+			}
+			if cmp.Or(field.Tag.Get("cbor"), field.Tag.Get("json")) == "-" {
+				return fmt.Errorf("field %s of %s is tagged \"-\", so the cache would drop it", field.Name, t)
 			}
 			if err := checkPlain(field.Type, checked); err != nil {
 				return fmt.Errorf("field %s: %w", field.Name, err)

@@ -15,6 +15,8 @@ type Runner struct {
 	Memory float64
 	// Progress, if set, is told the estimated core-seconds done and left after each task.
 	Progress func(done, left float64)
+	// Damaged, if set, is told of each broken entry as Load or Run comes upon it.
+	Damaged func(description string)
 
 	Stats Stats
 }
@@ -38,7 +40,6 @@ func (r *Runner) load(g *Graph, use bool) error {
 		g.ready = nil
 		r.inParallel(len(ready), func(i int) {
 			if n := ready[i]; n.advance == nil {
-				n.key = n.recipe().key()
 				r.lookUp(n, use)
 			}
 		})
@@ -54,6 +55,9 @@ func (r *Runner) load(g *Graph, use bool) error {
 			default:
 				n.state = missed
 				g.missing = append(g.missing, n)
+				if damage, ok := n.damage(); ok && use && r.Damaged != nil {
+					r.Damaged(damage)
+				}
 			}
 		}
 	}
@@ -62,7 +66,9 @@ func (r *Runner) load(g *Graph, use bool) error {
 
 func (r *Runner) lookUp(n *node, use bool) {
 	var e entry
-	if e, n.miss = r.Cache.get(n.key, use); n.miss == nil {
+	recipe := n.recipe()
+	n.key = recipe.key()
+	if e, n.miss = r.Cache.get(n.key, recipe, use); n.miss == nil {
 		n.payload, n.content, n.platform = e.Payload, e.Content, e.Platform
 	}
 }

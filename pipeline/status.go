@@ -27,11 +27,19 @@ func (g *Graph) UpToDate() bool { return len(g.missing) == 0 }
 func (g *Graph) Damaged() []string {
 	var damaged []string
 	for _, n := range g.missing {
-		if !errors.Is(n.miss, fs.ErrNotExist) && !errors.Is(n.miss, errOtherFormat) {
-			damaged = append(damaged, n.label.String()+": "+n.miss.Error())
+		if damage, ok := n.damage(); ok {
+			damaged = append(damaged, damage)
 		}
 	}
 	return damaged
+}
+
+// damage describes the entry of a missed node, if it is there but broken.
+func (n *node) damage() (string, bool) {
+	if errors.Is(n.miss, fs.ErrNotExist) || errors.Is(n.miss, errOtherFormat) {
+		return "", false
+	}
+	return n.label.String() + ": " + n.miss.Error(), true
 }
 
 // Groups sums up the graph by group, each after its inputs.

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -108,6 +109,7 @@ func (r *Runner) Verify(ctx context.Context, sample Sample) ([]Mismatch, error) 
 		})
 	}
 	err := workers.Wait()
+	slices.SortFunc(mismatches, func(a, b Mismatch) int { return cmp.Compare(a.Stage, b.Stage) })
 	return mismatches, err
 }
 
@@ -137,7 +139,8 @@ func nearlyEqual(a, b any) bool {
 		}
 		return ok && len(a) == len(b)
 	case []byte:
-		return true // A rendered file has no notion of rounding error.
+		_, ok := b.([]byte)
+		return ok // A rendered file has no notion of rounding error.
 	}
 	return reflect.DeepEqual(a, b)
 }

@@ -4,8 +4,10 @@ package atomicfile
 import (
 	"crypto/rand"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // TempMark stands between a file's name and the random tail of its temporary copy.
@@ -25,6 +27,29 @@ func Write(path string, data []byte) error {
 		_ = os.Remove(temp) // The write's error is the one to report.
 		if cause := errors.Unwrap(err); cause != nil {
 			return &os.PathError{Op: "write", Path: path, Err: cause}
+		}
+	}
+	return err
+}
+
+// Replace is Write, and then removes the temporary copies of path that killed writers left.
+// It lists the folder, so it suits small ones.
+func Replace(path string, data []byte) error {
+	// A live writer may lose its copy to another's sweep, but only once to each.
+	const tries = 16
+	err := Write(path, data)
+	for try := 1; try < tries && errors.Is(err, fs.ErrNotExist); try++ {
+		err = Write(path, data)
+	}
+	if err != nil {
+		return err
+	}
+	folder := filepath.Dir(path)
+	siblings, err := os.ReadDir(folder)
+	for _, sibling := range siblings {
+		tail, ok := strings.CutPrefix(sibling.Name(), filepath.Base(path)+TempMark)
+		if ok && len(tail) == len(rand.Text()) && tail == strings.ToUpper(tail) {
+			_ = os.Remove(filepath.Join(folder, sibling.Name())) // Litter is no reason to fail.
 		}
 	}
 	return err

@@ -20,13 +20,19 @@ func (a *app) cacheCommand() *cobra.Command {
 		Use:   "cache",
 		Short: "Show or prune the cache",
 		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return fault.Input("say `cache info` or `cache prune`") },
+		RunE:  func(*cobra.Command, []string) error { return fault.Input("say `cache info`, `cache list` or `cache prune`") },
 	}
 	info := &cobra.Command{
 		Use:   "info",
 		Short: "Show the cache's size, by group of stages",
 		Args:  cobra.NoArgs,
 		RunE:  func(*cobra.Command, []string) error { return a.cacheInfo() },
+	}
+	list := &cobra.Command{
+		Use:   "list",
+		Short: "Print each entry's key, the hash of its result, and its stage",
+		Args:  cobra.NoArgs,
+		RunE:  func(*cobra.Command, []string) error { return a.cacheList() },
 	}
 	var olderThan string
 	var dryRun bool
@@ -39,7 +45,7 @@ func (a *app) cacheCommand() *cobra.Command {
 	}
 	prune.Flags().StringVar(&olderThan, "older-than", "", "time since last use, such as 30d, 12h or 0s")
 	prune.Flags().BoolVar(&dryRun, "dry-run", false, "count, but delete nothing")
-	cache.AddCommand(info, prune)
+	cache.AddCommand(info, list, prune)
 	return cache
 }
 
@@ -64,6 +70,20 @@ func (a *app) cacheInfo() error {
 		lines = append(lines, []string{group, strconv.Itoa(info.Groups[group].Files), size(info.Groups[group])})
 	}
 	a.printf("%s", tables.Align(lines))
+	return nil
+}
+
+func (a *app) cacheList() error {
+	list, err := a.runner.Cache.List()
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return printJSON(a, list)
+	}
+	for _, e := range list {
+		a.printf("%s %s %s\n", e.Key, e.Result, tables.Printable(e.Stage))
+	}
 	return nil
 }
 

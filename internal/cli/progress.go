@@ -41,11 +41,9 @@ func roughly(d time.Duration) string {
 
 // compute brings a graph up to date, showing progress if that takes long.
 func (a *app) compute(ctx context.Context, g *pipeline.Graph) error {
+	a.runner.Damaged = func(damage string) { a.logf("%s; recomputing it", damage) }
 	if err := a.runner.Load(g); err != nil {
 		return err
-	}
-	for _, damage := range g.Damaged() {
-		a.logf("%s; recomputing it", damage)
 	}
 	defer a.showProgress(g.SecondsLeft())()
 	return a.runner.Run(ctx, g)

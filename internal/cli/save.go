@@ -3,7 +3,10 @@ package cli
 import (
 	"context"
 	"os"
+	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"phaselab/figures"
 	"phaselab/internal/outdir"
@@ -69,18 +72,21 @@ func (a *app) save(ctx context.Context, j job) ([]outdir.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	var records []outdir.Record
-	for _, o := range outputs {
-		record := outdir.Record{Output: o.Output, Run: run, Builtin: o.builtin}
+	records, restored := make([]outdir.Record, len(outputs)), make([][]string, len(outputs))
+	var writers errgroup.Group
+	writers.SetLimit(a.jobs)
+	for i, o := range outputs {
+		records[i] = outdir.Record{Output: o.Output, Run: run, Builtin: o.builtin}
 		for _, node := range o.nodes {
-			record.StageKeys = append(record.StageKeys, pipeline.KeyOf(node).String())
+			records[i].StageKeys = append(records[i].StageKeys, pipeline.KeyOf(node).String())
 		}
-		if err := a.logRestored(j.dir.Save(record, o.files())); err != nil {
-			return nil, err
-		}
-		records = append(records, record)
+		writers.Go(func() (err error) {
+			restored[i], err = j.dir.Save(records[i], o.files())
+			return err
+		})
 	}
-	return records, nil
+	err = writers.Wait()
+	return records, a.logRestored(slices.Concat(restored...), err)
 }
 
 func (a *app) logRestored(lines []string, err error) error {

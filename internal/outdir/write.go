@@ -46,7 +46,7 @@ func (d Dir) Save(r Record, files []File) (restored []string, err error) {
 	if err != nil {
 		return restored, err
 	}
-	return restored, atomicfile.Write(d.recordPath(r.Name), text)
+	return restored, atomicfile.Replace(d.recordPath(r.Name), text)
 }
 
 func (d Dir) write(file File, ours []Written) (line string, err error) {
@@ -65,7 +65,7 @@ func (d Dir) write(file File, ours []Written) (line string, err error) {
 	case !slices.Contains(ours, Written{file.Path, hash(old)}):
 		extension := filepath.Ext(path)
 		kept := strings.TrimSuffix(path, extension) + editedMark + hash(old)[:8] + extension
-		if err := atomicfile.Write(kept, old); err != nil {
+		if err := atomicfile.Replace(kept, old); err != nil {
 			return "", err
 		}
 		line = fmt.Sprintf("restored %s, which was edited; the edited copy is %s", path, kept)
@@ -73,7 +73,7 @@ func (d Dir) write(file File, ours []Written) (line string, err error) {
 			line = fmt.Sprintf("replaced %s, which was not made here; the old copy is %s", path, kept)
 		}
 	}
-	return line, atomicfile.Write(path, file.Data)
+	return line, atomicfile.Replace(path, file.Data)
 }
 
 // SaveSummaries is Save for the files that span all outputs, such as the report.
