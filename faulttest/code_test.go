@@ -28,7 +28,7 @@ func TestEditingAStageIsNamedAndRerunsItsDependents(t *testing.T) {
 	l := undisturbed(t, grid, curve).with(otherNoise)
 	l.status(grid).says("code changed in stages/shuffled/oracle")
 	l.status(curve).says("Everything is up to date")
-	l.runs(oracleShards+4, grid, curve)
+	l.runs(oracleStages, grid, curve)
 }
 
 func TestEditingAssemblyRerunsTrialsButNoDrawing(t *testing.T) {
@@ -38,7 +38,7 @@ func TestEditingAssemblyRerunsTrialsButNoDrawing(t *testing.T) {
 	all := len(l.entries())
 	l = l.with(assembly)
 	l.status(grid).says("code changed in internal/screen")
-	l.runs(all-1, grid, curve)
+	l.runs(all-2*drawing, grid, curve)
 }
 
 func TestCommentsLayoutTimesAndPlacesRerunNothing(t *testing.T) {
@@ -77,7 +77,7 @@ func TestCodeEditedDuringARunDoesNotGetItsResults(t *testing.T) {
 		t.Fatal("the edit changes no number")
 	}
 
-	l.runs(oracleShards+4, grid)
+	l.runs(oracleStages, grid)
 	l.same(l.numbers(), clean.numbers())
 }
 

@@ -103,9 +103,9 @@ func TestPruneGoesByLastUse(t *testing.T) {
 
 	before := l.snapshot("cache")
 	l.start("cache", "prune", "--older-than=41d").exits(0).says("deleted 0 entries")
-	l.start("cache", "prune", "--older-than=30d", "--dry-run").exits(0).says("would delete 26 entries")
+	l.start("cache", "prune", "--older-than=30d", "--dry-run").exits(0).says("would delete 27 entries")
 	l.same(l.snapshot("cache"), before)
-	l.start("cache", "prune", "--older-than=30d").exits(0).says("deleted 26 entries")
+	l.start("cache", "prune", "--older-than=30d").exits(0).says("deleted 27 entries")
 	l.runs(0, grid)
 	l.runs(gridStages, grid, "--seed=2")
 }

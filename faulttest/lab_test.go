@@ -23,7 +23,11 @@ const (
 	oracleShards = 16
 	searches     = 4
 	estimates    = 6
-	gridStages   = oracleShards + searches + estimates
+	drawing      = 1
+
+	// An edit of the oracle reaches its shards, their four estimates and the drawing.
+	oracleStages = oracleShards + 4 + drawing
+	gridStages   = oracleShards + searches + estimates + drawing
 
 	jobs = 2
 )

@@ -52,8 +52,8 @@ func (l lab) entryOf(stage string) string {
 func TestVerifyAllowsRoundingOnlyFromAnotherPlatform(t *testing.T) {
 	t.Parallel()
 	l := undisturbed(t, grid)
-	l.start("verify", grid).exits(0).says("4 stages recomputed, 4 match")
-	l.start("verify", grid, "--all").exits(0).says("26 stages recomputed, 26 match")
+	l.start("verify", grid).exits(0).says("5 stages recomputed, 5 match")
+	l.start("verify", grid, "--all").exits(0).says("27 stages recomputed, 27 match")
 
 	const shard = "grid trials, gauss at n = 24 #2"
 	path := l.entryOf(shard)
