@@ -103,7 +103,7 @@ func (p *process) exits(status int) *process {
 	return p
 }
 
-func (p *process) says(phrases ...string) *process {
+func (p *process) says(phrases ...string) {
 	p.Helper()
 	text := p.stdout.String() + p.stderr.String()
 	for _, phrase := range phrases {
@@ -111,7 +111,6 @@ func (p *process) says(phrases ...string) *process {
 			p.Errorf("%v does not say %q:\n%s", p.cmd.Args[1:], phrase, text)
 		}
 	}
-	return p
 }
 
 type summary struct{ Ran, Cached, Trials int }

@@ -24,7 +24,7 @@ var platform = sync.OnceValue(func() string {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, setting := range info.Settings {
 			if setting.Key == "GOAMD64" {
-				name += " " + setting.Value
+				return name + " " + setting.Value
 			}
 		}
 	}

@@ -20,7 +20,9 @@ func (a *app) cacheCommand() *cobra.Command {
 		Use:   "cache",
 		Short: "Show or prune the cache",
 		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return fault.Input("say `cache info`, `cache list` or `cache prune`") },
+		RunE: func(*cobra.Command, []string) error {
+			return fault.Input("say `cache info`, `cache list` or `cache prune`")
+		},
 	}
 	info := &cobra.Command{
 		Use:   "info",
