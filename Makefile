@@ -6,9 +6,9 @@ FLAGS = $(strip $(if $(PROFILE),--profile $(PROFILE)) $(if $(SEED),--seed $(SEED
 VERSION = $(shell git describe --tags --always --dirty 2>/dev/null)
 export CGO_ENABLED = 0
 
-.PHONY: tables figures checks all dist diff build test lint bench generate install clean
+.PHONY: tables figures checks descent all dist diff build test lint bench generate install clean
 
-tables figures checks all: build
+tables figures checks descent all: build
 	@bin/phaselab run $@ $(FLAGS)
 
 diff: build

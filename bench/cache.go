@@ -12,7 +12,7 @@ import (
 func (b *bench) artifact() {
 	dir := b.folder()
 	var tables float64
-	for _, target := range []string{"tables", "figures", "checks"} {
+	for _, target := range []string{"tables", "figures", "checks", "descent"} {
 		cold := phaselab(dir, "run %s", target)
 		if target == "tables" {
 			tables = cold.cpu

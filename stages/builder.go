@@ -21,6 +21,8 @@ type Builder struct {
 	Seed    uint64
 	// Published is for overlays only. No stage but a drawing may depend on it.
 	Published published.Source
+
+	forecasts *forecasts // of the experiment being added
 }
 
 // Threshold adds the oracle threshold of one setting. The function returns it, with a caption, once the graph has run.

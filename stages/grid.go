@@ -203,6 +203,7 @@ func (b *Builder) Experiment(e Experiment) (Pending, error) {
 		}
 		return err
 	})
+	pending.Nodes = append(pending.Nodes, b.addForecasts(e.Name)...)
 	pending.Finish = func() Output {
 		g.evaluate()
 		o := Output{Name: e.Name, Title: e.Title, Caption: b.caption(g.shared(), methods...), Notes: e.Notes, Table: g.table(), Figure: g.figure()}

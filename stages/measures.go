@@ -6,6 +6,7 @@ import (
 
 	"phaselab/figures"
 	"phaselab/pipeline"
+	"phaselab/stages/descent/forecast"
 	"phaselab/stages/estimate"
 	"phaselab/stages/shuffled/theory"
 )
@@ -37,6 +38,17 @@ var measures = map[string]measure{
 	"noisy-search": {thresholdSNR, false, shuffled(noisySearch)},
 	"pole":         {thresholdMoved, true, shuffled(pole)},
 	"moved-search": {thresholdMoved, false, shuffled(movedSearch)},
+
+	"mse-theory":      {riskQuantity, true, predicted(forecast.Prediction.MSE)},
+	"bias-theory":     {biasQuantity, true, predicted(biasOf)},
+	"variance-theory": {varianceQuantity, true, predicted(varianceOf)},
+	"norm-theory":     {normQuantity, true, predicted(normOf)},
+	"ridge":           {ridgeQuantity, true, predicted(ridgeOf)},
+	"mse":             {riskQuantity, false, fitted(fittedMSE)},
+	"bias":            {biasQuantity, false, fitted(fittedBias)},
+	"variance":        {varianceQuantity, false, fitted(fittedVariance)},
+	"norm":            {normQuantity, false, fitted(fittedNorm)},
+	"norm-of-50":      {normQuantity, false, normOfFifty},
 }
 
 func measureNames() []string {

@@ -2,6 +2,7 @@ package published
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"phaselab/internal/sheet"
@@ -25,6 +26,14 @@ func RiskSeries(panel string, log10Kappa float64) string {
 
 // Series names the point's curve.
 func (p RiskPoint) Series() string { return RiskSeries(p.Panel, p.Log10Kappa) }
+
+// SE is a third of a bar of panel a. The bars of b are not errors of the plotted norm, so it has none.
+func (p RiskPoint) SE() float64 {
+	if p.Panel == "b" {
+		return math.NaN()
+	}
+	return p.HalfWidth / 3
+}
 
 // Figure1 reads the points of Figure 1.
 func (s Source) Figure1() ([]RiskPoint, error) {

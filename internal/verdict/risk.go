@@ -3,14 +3,18 @@ package verdict
 import (
 	"math"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"phaselab/internal/outdir"
+	"phaselab/stages/descent/iid"
 	"phaselab/tables"
 )
 
 // judgeRisk judges the points of the double-descent paper's Figure 1.
 func (p *Published) judgeRisk(r outdir.Record) ([]Finding, error) {
-	const barErrors, unit = 3, 1e-4 // standard errors in a published bar, and the last digit read from the figure
-	limit := criticalZ(len(p.risk))
+	const decimals, unit = 4, 1e-4 // as read from the figure
+	// A published error is itself estimated from the paper's few trials.
+	limit := distuv.StudentsT{Sigma: 1, Nu: iid.PaperTrials - 1}.Quantile(1 - falseAlarms/2/float64(len(p.risk)))
 	if r.Rough {
 		limit = roughLimit(limit)
 	}
@@ -20,13 +24,12 @@ func (p *Published) judgeRisk(r outdir.Record) ([]Finding, error) {
 		if err != nil {
 			return nil, err
 		}
-		// The bars of (b) are not errors of the plotted norm, so the spread of our own means of 50 stands in.
-		printed, theirError := tables.Cell{Value: tables.Number(theirs.Value), Std: tables.Absent(), SE: tables.Absent()}, ours.Std
-		if theirs.Panel == "a" {
-			theirError = tables.Number(theirs.HalfWidth / barErrors)
-			printed.SE = theirError
+		printed := tables.Cell{Value: tables.Number(theirs.Value), Std: tables.Absent(), SE: tables.Number(theirs.SE())}
+		theirError := printed.SE
+		if !theirError.Given() {
+			theirError = ours.Std // the spread of our own means of as many trials, which is 0 for n > d
 		}
-		f.Ours, f.Theirs = ours.Text(4), printed.Text(4)
+		f.Ours, f.Theirs = ours.Text(decimals), printed.Text(decimals)
 		f.judgeZ(float64(ours.Value-printed.Value)/math.Sqrt(square(ours.SE)+square(theirError)+roundingVariance(unit)), limit)
 		f.settle(r.Rough)
 		findings[i] = f

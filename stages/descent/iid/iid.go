@@ -32,7 +32,7 @@ type Result struct {
 	Covariance float64
 	// Norm estimates ‖E[X⁺y]‖, without the upward bias of the norm of a mean.
 	Norm estimate.Estimate
-	// PaperNorm is the norm of a mean of PaperTrials trials, with its spread. It needs twice as many.
+	// PaperNorm is the norm of a mean of PaperTrials trials, with its spread. It needs more than that many.
 	PaperNorm estimate.Estimate
 }
 

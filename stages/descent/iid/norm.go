@@ -38,8 +38,8 @@ func normOfExpectation(vectors [][]float64) estimate.Estimate {
 // of PaperTrials; as they overlap, their variance falls short by the share of the trials in one.
 func paperNorm(vectors [][]float64, key random.Key) estimate.Estimate {
 	const subsets = 400
-	if len(vectors) < 2*PaperTrials {
-		return estimate.Without(math.NaN(), "too few trials")
+	if len(vectors) <= PaperTrials {
+		return estimate.Without(math.NaN(), "it needs more than 50 trials")
 	}
 	rng, norms := key.Rand(), make([]float64, subsets)
 	for k := range norms {
