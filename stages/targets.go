@@ -41,6 +41,7 @@ var Builtins = []Builtin{
 	{Name: "descent-figure3", Target: "descent", Add: descentFigure3},
 	{Name: "descent-surrogate", Target: "descent", Add: (*Builder).surrogateChecks},
 	{Name: "descent-determinants", Target: "descent", Add: (*Builder).determinants},
+	{Name: "descent-universality", Target: "descent", Add: (*Builder).universality},
 }
 
 func builtinExperiment(name string) (Experiment, error) {

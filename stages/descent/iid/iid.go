@@ -1,4 +1,4 @@
-// Package iid measures the least-norm estimator X⁺y on n independent Gaussian rows, for y = Xw* + noise
+// Package iid measures the least-norm estimator X⁺y on n independent rows, for y = Xw* + noise
 // with every entry of w* equal to 1/√d. The noise is integrated out: given X, the squared error is
 // ‖(I − X⁺X)w*‖² + σ² tr((XᵀX)⁺), and the mean estimator is X⁺Xw*.
 package iid
@@ -21,6 +21,7 @@ const MaxKappa = 1e8
 type Trials struct {
 	Seed     uint64
 	Spectrum covariance.Spectrum
+	Rows     Law // Gaussian unless set
 	N, Count int
 }
 
@@ -54,8 +55,12 @@ func (t Trials) Bytes() float64 {
 
 // Run runs the trials.
 func (t Trials) Run(ctx context.Context) (Result, error) {
+	if err := t.Rows.check(); err != nil {
+		return Result{}, err
+	}
 	key := random.NewKey(t.Seed).Named("iid").Named(fmt.Sprint(t.Spectrum)).At(t.N)
 	solver := newSolver(isa.Default(), t.Spectrum.Eigenvalues(), t.N)
+	solver.rows = t.Rows
 	biases, traces := make([]float64, t.Count), make([]float64, t.Count)
 	var estimators [][]float64
 	for i := range t.Count {

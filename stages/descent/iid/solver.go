@@ -13,6 +13,7 @@ import (
 type solver struct {
 	*linalg.Workspace
 	generator random.Generator
+	rows      Law
 	scales    []float64 // √τ
 	weight    float64   // every entry of w*
 	x, gram   matrix.Dense
@@ -37,7 +38,7 @@ func newSolver(set isa.Set, tau []float64, n int) *solver {
 }
 
 func (s *solver) draw(key random.Key) {
-	s.generator.Normal(key, s.x.Data)
+	s.rows.fill(s.generator, key, s.x)
 	for j, scale := range s.scales {
 		column := s.x.Col(j)
 		for i := range column {
