@@ -32,7 +32,10 @@ const (
 )
 
 // The mean numbers of row pairs.
-const GramRows, KernelRows = 4, 2
+const (
+	GramRows   = 4
+	KernelRows = 2
+)
 
 var (
 	m       = square{{2, 1, 0}, {0, 1, 1}, {1, 0, 1}}
