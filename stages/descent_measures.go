@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"sync"
 
 	"phaselab/internal/fault"
 	"phaselab/pipeline"
@@ -23,9 +24,9 @@ const (
 
 // A forecasts gathers the formula cells of one experiment into a single stage.
 type forecasts struct {
-	batch forecast.Batch
-	place map[forecast.Setting]int
-	node  pipeline.Node[[]forecast.Prediction]
+	batch   forecast.Batch
+	place   map[forecast.Setting]int
+	results func() []forecast.Prediction // decodes them once, not once a cell
 }
 
 func predicted(part func(forecast.Prediction) float64) func(site, Setting) (cell, error) {
@@ -40,7 +41,7 @@ func predicted(part func(forecast.Prediction) float64) func(site, Setting) (cell
 			f.place[setting], f.batch.Settings = i, append(f.batch.Settings, setting)
 		}
 		return cell{
-			value:  func() estimate.Estimate { return estimate.Exact(part(f.node.Value()[i])) },
+			value:  func() estimate.Estimate { return estimate.Exact(part(f.results()[i])) },
 			method: "Theory is Theorems 1 and 2, exact for the surrogate design, with every entry of w* equal to 1/√d.",
 		}, nil
 	})
@@ -52,8 +53,9 @@ func (b *Builder) addForecasts(output string) []pipeline.Handle {
 	if f == nil {
 		return nil
 	}
-	f.node, b.forecasts = pipeline.Add(b.Graph, pipeline.Label{Group: output + " theory"}, f.batch), nil
-	return []pipeline.Handle{f.node}
+	node := pipeline.Add(b.Graph, pipeline.Label{Group: output + " theory"}, f.batch)
+	f.results, b.forecasts = sync.OnceValue(node.Value), nil
+	return []pipeline.Handle{node}
 }
 
 func biasOf(p forecast.Prediction) float64     { return p.Bias }
@@ -74,7 +76,7 @@ func fitted(part func(t iid.Trials, r iid.Result, noise float64) estimate.Estima
 		node := pipeline.Add(at.Graph, at.trials(0), stage)
 		return cell{
 			value: func() estimate.Estimate { return part(stage, node.Value(), pt.noise) }, node: node, trials: stage.Count,
-			method: fmt.Sprintf("Simulated values are from %d draws of i.i.d. Gaussian rows, with the noise integrated out; ± is a standard error.", stage.Count),
+			method: fmt.Sprintf("Simulated values are from %d draws of i.i.d. Gaussian rows, with the noise integrated out, and have standard errors.", stage.Count),
 		}, nil
 	})
 }
@@ -99,6 +101,6 @@ func fittedNorm(_ iid.Trials, r iid.Result, _ float64) estimate.Estimate { retur
 // normOfFifty keeps its spread, which is the error of a published point.
 func normOfFifty(at site, s Setting) (cell, error) {
 	c, err := fitted(func(_ iid.Trials, r iid.Result, _ float64) estimate.Estimate { return r.PaperNorm })(at, s)
-	c.method = fmt.Sprintf("The paper's norm is that of a mean of %d trials, which is biased upward; ours is repeated on subsets of the trials for its spread.", iid.PaperTrials)
+	c.method = fmt.Sprintf("The paper plots the norm of a mean of %d trials, which is biased upward; its mean and spread are found from subsets of our trials.", iid.PaperTrials)
 	return c, err
 }

@@ -2,11 +2,18 @@ package sheet
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"phaselab/internal/fault"
+)
+
+var (
+	spreadsheetError = regexp.MustCompile(`^#(N/A|[A-Z/0]+[!?]|#+)$`)
+	startsAsNumber   = regexp.MustCompile(`^[^\pL\p{Nd}#]*\p{Nd}`)
+	endsAsDecimal    = regexp.MustCompile(`\s\d+[.,]\d+$`) // "about 1.5" is no header, though "Column 1" is
 )
 
 // An Item is one number of a list.
@@ -19,11 +26,14 @@ type Item struct {
 // header. Of several columns it takes the one whose header holds the name, or the one beside a row counter.
 func (s *Sheet) List(name string) ([]Item, error) {
 	rows := slices.DeleteFunc(slices.Clone(s.Rows), func(r Row) bool {
-		return strings.HasPrefix(r.Cell(0), "#") && !strings.HasSuffix(r.Cell(0), "!") && !IsMissing(r.Cell(0)) // not #DIV/0! or #N/A
+		return strings.HasPrefix(r.Cell(0), "#") && !spreadsheetError.MatchString(r.Cell(0))
 	})
 	first := slices.IndexFunc(rows, func(r Row) bool { return slices.ContainsFunc(r.Cells, s.isValue) })
 	if first < 0 {
 		return nil, fault.Input("%s holds no numbers", s.Name)
+	}
+	if first > 0 && len(rows[first-1].Cells) == 1 && endsAsDecimal.MatchString(rows[first-1].Cell(0)) {
+		first--
 	}
 	var header Row
 	if first > 0 {
@@ -54,7 +64,7 @@ func (s *Sheet) isValue(cell string) bool {
 		return false
 	}
 	_, err := s.Number(cell)
-	return !errors.Is(err, ErrNotNumber) || IsMissing(cell) || strings.IndexAny(strings.TrimLeft(cell, "+-−.[('"), "0123456789") == 0
+	return !errors.Is(err, ErrNotNumber) || IsMissing(cell) || spreadsheetError.MatchString(cell) || startsAsNumber.MatchString(cell)
 }
 
 func (s *Sheet) item(row Row, cell string) (Item, error) {
@@ -72,7 +82,7 @@ func (s *Sheet) across(row Row) ([]Item, error) {
 	if len(cells) == 1 {
 		cells = strings.Fields(cells[0])
 	}
-	if !s.isValue(cells[0]) {
+	if !s.isValue(cells[0]) && !endsAsDecimal.MatchString(cells[0]) {
 		cells = cells[1:]
 	}
 	items := make([]Item, len(cells))
@@ -97,7 +107,7 @@ func (s *Sheet) listColumn(name string, header Row, rows []Row) (int, error) {
 		if len(used) == 2 && counts(rows, used[0]) && !slices.Equal(named, used[:1]) {
 			return last, nil
 		}
-		if len(named) == 1 && !(counts(rows, named[0]) && named[0] == used[0]) {
+		if len(named) == 1 && (named[0] != used[0] || !counts(rows, named[0])) {
 			return named[0], nil
 		}
 	}

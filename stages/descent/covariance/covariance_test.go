@@ -15,7 +15,7 @@ func TestSpectraFollowTheirFormulas(t *testing.T) {
 				u := float64(i) / float64(max(d-1, 1))
 				want := map[Name]float64{
 					Geometric: tau[0] * math.Pow(kappa, -u), Isotropic: 1, Exp: math.Pow(10, -4*u), Linear: 1 - 0.9999*u,
-					Poly: math.Pow(1-0.99*u, 2), Poly2: math.Pow(float64(i+1), -4/math.Log10(float64(d))),
+					Poly: (1 - 0.99*u) * (1 - 0.99*u), Poly2: math.Pow(float64(i+1), -4/math.Log10(float64(d))),
 				}[name]
 				if !(math.Abs(got/want-1) < 1e-12) {
 					t.Fatalf("%s, d = %d: eigenvalue %d is %v, want %v", name, d, i+1, got, want)
