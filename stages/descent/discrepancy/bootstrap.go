@@ -1,0 +1,86 @@
+package discrepancy
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"phaselab/internal/random"
+	"phaselab/stages/estimate"
+)
+
+const (
+	level     = 0.95
+	resamples = 199 // so that the quantile is an order statistic
+)
+
+// A norm is the operator norm of a gap. It is NaN if it cannot be found.
+type norm func(gap []float64) float64
+
+func (p Plan) norm() norm {
+	if p.Full() {
+		return symmetricNorm(p.Spectrum.D)
+	}
+	return diagonalNorm
+}
+
+func diagonalNorm(diagonal []float64) float64 {
+	return max(slices.Max(diagonal), -slices.Min(diagonal))
+}
+
+func symmetricNorm(d int) norm {
+	var eigen mat.EigenSym
+	full := mat.NewSymDense(d, nil)
+	return func(triangle []float64) float64 {
+		for j := range d {
+			for i, v := range triangle[:d-j] {
+				full.SetSym(j, j+i, v)
+			}
+			triangle = triangle[d-j:]
+		}
+		if !eigen.Factorize(full, false) {
+			return math.NaN()
+		}
+		return diagonalNorm(eigen.RawValues())
+	}
+}
+
+// bootstrap resamples equal batches. The half-width is the 95% quantile of the norm of the resampled
+// mean minus the mean. It bounds the error of the whole matrix, and so allows for the way that noise
+// raises a norm.
+func bootstrap(key random.Key, batches [][]float64, norm norm) (Result, error) {
+	count, rng := float64(len(batches)), key.Rand()
+	mean, resampled := make([]float64, len(batches[0])), make([]float64, len(batches[0]))
+	for _, batch := range batches {
+		addScaled(mean, 1/count, batch)
+	}
+	values, misses := make([]float64, resamples), make([]float64, resamples)
+	for i := range resamples {
+		clear(resampled)
+		for range batches {
+			addScaled(resampled, 1/count, batches[rng.IntN(len(batches))])
+		}
+		values[i] = norm(resampled)
+		addScaled(resampled, -1, mean)
+		misses[i] = norm(resampled)
+	}
+	slices.Sort(misses)
+
+	// A bootstrap of few batches is too narrow: it divides by their count, and takes their spread as known.
+	unbiased := math.Sqrt(count / (count - 1))
+	student := distuv.StudentsT{Sigma: 1, Nu: count - 1}.Quantile((1+level)/2) / distuv.UnitNormal.Quantile((1+level)/2)
+	r := Result{Value: norm(mean), Half: unbiased * student * misses[level*(resamples+1)-1], SE: unbiased * estimate.Mean(values).Std}
+	if math.IsNaN(r.Value + r.SE + misses[0]) { // Sorting puts NaN first.
+		return r, errors.New("the norm of the trials' mean is not a number")
+	}
+	return r, nil
+}
+
+func addScaled(sum []float64, scale float64, x []float64) {
+	for i, v := range x {
+		sum[i] += float64(scale * v)
+	}
+}

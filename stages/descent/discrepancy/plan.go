@@ -1,0 +1,134 @@
+// Package discrepancy grows the trials of one point of the discrepancy experiment until its
+// bootstrap band is narrow enough, and fits the rate at which the points fall.
+package discrepancy
+
+import (
+	"context"
+	"math"
+
+	"phaselab/internal/random"
+	"phaselab/stages/descent/projection"
+)
+
+// Within is the paper's stopping rule: the band's half-width as a share of the estimate.
+const Within = 0.125
+
+// A Result is a discrepancy with its 95% band.
+type Result struct {
+	Value  float64
+	Half   float64 // the band's half-width
+	SE     float64
+	Trials int
+	Capped bool // whether the trials ran out before the band was narrow enough
+}
+
+// Needed returns the trials at which the band would just be Within a share of value, as it narrows with their root.
+func (r Result) Needed(value float64) float64 {
+	ratio := r.Half / (Within * value)
+	return float64(r.Trials) * ratio * ratio
+}
+
+// A Plan measures one point. First and Cap are rounded down to whole trials for each batch.
+type Plan struct {
+	Seed uint64
+	projection.Setting
+	Batches int // the means that the bootstrap resamples
+	First   int // the trials of the first round
+	Cap     int
+}
+
+// Bounds on the growth of the trials in a round. Aiming past the need keeps the rounds
+// few, and with them the chances to stop on a band that is narrow by luck.
+const (
+	overshoot = 1.5
+	maxGrowth = 8
+)
+
+// Next asks for another round, or returns the result.
+func (p Plan) Next(asked []projection.Shard, means [][][]float64) ([]projection.Shard, Result, error) {
+	if len(asked) == 0 {
+		return p.round(0, p.First), Result{}, nil
+	}
+	r, err := p.estimate(asked, means)
+	if err != nil || r.Half <= Within*r.Value {
+		return nil, r, err
+	}
+	more := p.round(r.Trials, int(min(overshoot*r.Needed(r.Value), float64(maxGrowth*r.Trials))))
+	r.Capped = len(more) == 0
+	return more, r, nil
+}
+
+func (p Plan) estimate(shards []projection.Shard, means [][][]float64) (Result, error) {
+	batches, trials := pool(shards, means)
+	r, err := bootstrap(random.NewKey(p.Seed).Named("discrepancy bootstrap"), batches, p.norm())
+	r.Trials = trials
+	return r, err
+}
+
+// round returns the shards that bring the trials from done to about total.
+func (p Plan) round(done, total int) []projection.Shard {
+	seconds := 1.0
+	if p.Full() {
+		seconds = 20 // Such a shard stores a matrix for each batch, so there must be fewer.
+	}
+	most := max(1, int(seconds/p.TrialSeconds())/p.Batches)
+	var shards []projection.Shard
+	for left := min(max(1, (total-done)/p.Batches), (p.Cap-done)/p.Batches); left > 0; left -= most {
+		shard := projection.Shard{Seed: p.Seed, Setting: p.Setting, First: done, Batches: p.Batches, Each: min(left, most)}
+		shards, done = append(shards, shard), done+shard.Units()
+	}
+	return shards
+}
+
+// pool merges the shards batch by batch.
+func pool(shards []projection.Shard, means [][][]float64) (batches [][]float64, trials int) {
+	for _, shard := range shards {
+		trials += shard.Units()
+	}
+	batches = make([][]float64, shards[0].Batches)
+	for b := range batches {
+		batches[b] = make([]float64, len(means[0][b]))
+		for i, shard := range shards {
+			addScaled(batches[b], float64(shard.Units())/float64(trials), means[i][b])
+		}
+	}
+	return batches, trials
+}
+
+// Seconds is the rough cost of all rounds.
+func (p Plan) Seconds() float64 {
+	trials := float64(p.First)
+	if p.Full() {
+		// The gap falls as 1/d, and the norm of a trial's noise does not fall at all.
+		trials = max(trials, 200*math.Pow(float64(p.Spectrum.D), 2))
+	}
+	return min(trials, float64(p.Cap)) * p.TrialSeconds()
+}
+
+// A Pilot is a plan's first round as one stage, which keeps the result and not the batches.
+type Pilot struct{ Plan Plan }
+
+// Run returns the band that the first round gives.
+func (p Pilot) Run(ctx context.Context) (Result, error) {
+	shards := p.Plan.round(0, p.Plan.First)
+	means := make([][][]float64, len(shards))
+	for i, shard := range shards {
+		var err error
+		if means[i], err = shard.Run(ctx); err != nil {
+			return Result{}, err
+		}
+	}
+	return p.Plan.estimate(shards, means)
+}
+
+// Units counts the trials.
+func (p Pilot) Units() int { return p.Plan.First }
+
+// Seconds is the rough cost.
+func (p Pilot) Seconds() float64 {
+	seconds := float64(p.Plan.First) * p.Plan.TrialSeconds()
+	if p.Plan.Full() {
+		seconds += 2 * resamples * 5e-10 * math.Pow(float64(p.Plan.Spectrum.D), 3)
+	}
+	return seconds
+}
