@@ -7,6 +7,7 @@ import (
 	"phaselab/figures"
 	"phaselab/pipeline"
 	"phaselab/stages/descent/forecast"
+	"phaselab/stages/descent/projection"
 	"phaselab/stages/estimate"
 	"phaselab/stages/shuffled/theory"
 )
@@ -49,6 +50,9 @@ var measures = map[string]measure{
 	"variance":        {varianceQuantity, false, fitted(fittedVariance)},
 	"norm":            {normQuantity, false, fitted(fittedNorm)},
 	"norm-of-50":      {normQuantity, false, normOfFifty},
+
+	"variance-discrepancy": {"variance discrepancy", false, descent(discrepancyMeasure(projection.Variance))},
+	"bias-discrepancy":     {"bias discrepancy", false, descent(discrepancyMeasure(projection.Bias))},
 }
 
 func measureNames() []string {

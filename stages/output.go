@@ -15,6 +15,8 @@ type Output struct {
 	Claims  []Claim         `json:"claims"`
 	Table   *tables.Table   `json:"table,omitempty"`
 	Figure  *figures.Figure `json:"-"`
+	// FigureCSV, if set, replaces the figure's standard CSV.
+	FigureCSV []byte `json:"-"`
 	// Counterparts are what a figure's published points are judged against.
 	Counterparts []Counterpart `json:"counterparts,omitempty"`
 }

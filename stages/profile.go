@@ -21,6 +21,8 @@ type Profile struct {
 	populationBatch int // generations in each batch of population dynamics
 
 	identityTrials int // draws from each surrogate design; the second paper's other checks scale with it
+
+	discrepancy discrepancyEffort
 }
 
 // The profile and seed of the committed results.
@@ -33,9 +35,9 @@ const (
 const stepTrials = 100
 
 var profiles = []Profile{
-	{Name: "quick", Rough: true, oracleTrials: 250, oracleSearches: 100, reuseTrials: true, movedSearches: 2, movedStep: 25, curveTrials: 5, curveShard: 5, fitTrials: 55, passingTrials: 20, populationBatch: 3, identityTrials: 5000},
-	{Name: DefaultProfile, oracleTrials: 5000, oracleSearches: 1000, reuseTrials: true, movedSearches: 5, movedStep: stepTrials, curveTrials: 100, curveShard: 100, fitTrials: 600, passingTrials: 300, populationBatch: 40, identityTrials: 100_000},
-	{Name: "paper", oracleTrials: 24_000, oracleSearches: 20, movedSearches: 20, movedStep: stepTrials, curveTrials: 500, curveShard: 100, fitTrials: 2400, passingTrials: 1200, populationBatch: 160, identityTrials: 400_000},
+	{Name: "quick", Rough: true, oracleTrials: 250, oracleSearches: 100, reuseTrials: true, movedSearches: 2, movedStep: 25, curveTrials: 5, curveShard: 5, fitTrials: 55, passingTrials: 20, populationBatch: 3, identityTrials: 5000, discrepancy: quickDiscrepancy},
+	{Name: DefaultProfile, oracleTrials: 5000, oracleSearches: 1000, reuseTrials: true, movedSearches: 5, movedStep: stepTrials, curveTrials: 100, curveShard: 100, fitTrials: 600, passingTrials: 300, populationBatch: 40, identityTrials: 100_000, discrepancy: defaultDiscrepancy},
+	{Name: "paper", oracleTrials: 24_000, oracleSearches: 20, movedSearches: 20, movedStep: stepTrials, curveTrials: 500, curveShard: 100, fitTrials: 2400, passingTrials: 1200, populationBatch: 160, identityTrials: 400_000, discrepancy: paperDiscrepancy},
 }
 
 // ProfileNamed looks up a profile.

@@ -54,7 +54,11 @@ func (o finished) files() []outdir.File {
 	}
 	if o.Figure != nil {
 		pictures := o.pictures.Value()
-		add("figures/"+o.Name+".csv", o.Figure.CSV())
+		csv := o.FigureCSV
+		if csv == nil {
+			csv = o.Figure.CSV()
+		}
+		add("figures/"+o.Name+".csv", csv)
 		add("figures/"+o.Name+".png", pictures.PNG)
 		add("figures/"+o.Name+".pdf", pictures.PDF)
 		add("figures/"+o.Name+"-float.tex", tables.FigureFloat(o.Name, strings.Join(append([]string{o.Title + ".", o.Caption}, o.Notes...), " ")))

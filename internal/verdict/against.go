@@ -65,11 +65,15 @@ func figurePairs(r outdir.Record, dir, other outdir.Dir) ([]pair, error) {
 	if _, ok := r.File(path); !ok {
 		return nil, nil
 	}
-	ours, err := readPoints(dir.Path(path))
+	read := readPoints
+	if r.Builtin && r.Name == discrepancyFigure {
+		read = readDiscrepancies
+	}
+	ours, err := read(dir.Path(path))
 	if err != nil {
 		return nil, err
 	}
-	theirs, err := readPoints(other.Path(path))
+	theirs, err := read(other.Path(path))
 	if err != nil {
 		return nil, err
 	}

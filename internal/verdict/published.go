@@ -39,6 +39,8 @@ func (p *Published) Judge(r outdir.Record) ([]Finding, error) {
 	switch r.Name {
 	case "descent-figure1":
 		judge = p.judgeRisk
+	case discrepancyFigure:
+		judge = p.judgeDiscrepancy
 	default:
 		judge = p.judgeShuffled
 	}

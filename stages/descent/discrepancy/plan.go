@@ -100,7 +100,7 @@ func (p Plan) Seconds() float64 {
 	trials := float64(p.First)
 	if p.Full() {
 		// The gap falls as 1/d, and the norm of a trial's noise does not fall at all.
-		trials = max(trials, 200*math.Pow(float64(p.Spectrum.D), 2))
+		trials = max(trials, 750*math.Pow(float64(p.Spectrum.D), 2))
 	}
 	return min(trials, float64(p.Cap)) * p.TrialSeconds()
 }

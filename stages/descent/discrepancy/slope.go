@@ -15,19 +15,23 @@ type Slope struct {
 }
 
 // Fit draws a least-squares line through three or more points on log axes. Its error comes from their
-// scatter about the line, and so takes in curvature and the rounding of n as well as sampling.
-func Fit(d, values []float64) Slope {
+// scatter about the line, which takes in curvature and the rounding of n, but is never below that of sampling.
+func Fit(d []float64, points []estimate.Estimate) Slope {
+	values := make([]float64, len(points))
+	for i, p := range points {
+		values[i] = p.Value
+	}
 	x, y := centredLogs(d), centredLogs(values)
-	var xx, xy, squares float64
+	var xx, xy, squares, sampling float64
 	for i := range x {
 		xx, xy = xx+float64(x[i]*x[i]), xy+float64(x[i]*y[i])
 	}
 	slope := xy / xx
 	for i := range x {
-		miss := y[i] - float64(slope*x[i])
-		squares += float64(miss * miss)
+		miss, noise := y[i]-float64(slope*x[i]), x[i]/xx*points[i].SE/values[i]
+		squares, sampling = squares+float64(miss*miss), sampling+float64(noise*noise)
 	}
-	return Slope{Value: slope, SE: math.Sqrt(squares / float64(len(x)-2) / xx), points: len(x)}
+	return Slope{Value: slope, SE: math.Sqrt(max(squares/float64(len(x)-2)/xx, sampling)), points: len(x)}
 }
 
 // Interval returns the slope's 95% interval.
