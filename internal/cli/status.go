@@ -69,15 +69,18 @@ func byOutput(groups []pipeline.Group) []pipeline.Group {
 		}
 		m := &merged[i]
 		m.Cached, m.ToRun, m.Waiting, m.Seconds = m.Cached+group.Cached, m.ToRun+group.ToRun, m.Waiting+group.Waiting, m.Seconds+group.Seconds
-		m.Causes = append(m.Causes, group.Causes...)
+		for _, cause := range group.Causes { // The trials' causes come first, so they are never the ones cut off.
+			if !slices.Contains(m.Causes, cause) {
+				m.Causes = append(m.Causes, cause)
+			}
+		}
 	}
 	return merged
 }
 
 func why(group pipeline.Group) string {
 	const most = 3
-	slices.Sort(group.Causes)
-	if group.Causes = slices.Compact(group.Causes); len(group.Causes) > 1 {
+	if len(group.Causes) > 1 {
 		// New stages are the effect of the other causes.
 		group.Causes = slices.DeleteFunc(group.Causes, func(cause string) bool { return cause == pipeline.NotComputed })
 	}
