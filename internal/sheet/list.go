@@ -2,18 +2,18 @@ package sheet
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"phaselab/internal/fault"
+	"phaselab/internal/lazy"
 )
 
 var (
-	spreadsheetError = regexp.MustCompile(`^#(N/A|[A-Z/0]+[!?]|#+)$`)
-	startsAsNumber   = regexp.MustCompile(`^[^\pL\p{Nd}#]*\p{Nd}`)
-	endsAsDecimal    = regexp.MustCompile(`\s\d+[.,]\d+$`) // "about 1.5" is no header, though "Column 1" is
+	spreadsheetError = lazy.Regexp(`^#(N/A|[A-Z/0]+[!?]|#+)$`)
+	startsAsNumber   = lazy.Regexp(`^[^\pL\p{Nd}#]*\p{Nd}`)
+	endsAsDecimal    = lazy.Regexp(`\s\d+[.,]\d+$`) // "about 1.5" is no header, though "Column 1" is
 )
 
 // An Item is one number of a list.
@@ -26,13 +26,13 @@ type Item struct {
 // header. Of several columns it takes the one whose header holds the name, or the one beside a row counter.
 func (s *Sheet) List(name string) ([]Item, error) {
 	rows := slices.DeleteFunc(slices.Clone(s.Rows), func(r Row) bool {
-		return strings.HasPrefix(r.Cell(0), "#") && !spreadsheetError.MatchString(r.Cell(0))
+		return strings.HasPrefix(r.Cell(0), "#") && !spreadsheetError().MatchString(r.Cell(0))
 	})
 	first := slices.IndexFunc(rows, func(r Row) bool { return slices.ContainsFunc(r.Cells, s.isValue) })
 	if first < 0 {
 		return nil, fault.Input("%s holds no numbers", s.Name)
 	}
-	if first > 0 && len(rows[first-1].Cells) == 1 && endsAsDecimal.MatchString(rows[first-1].Cell(0)) {
+	if first > 0 && len(rows[first-1].Cells) == 1 && endsAsDecimal().MatchString(rows[first-1].Cell(0)) {
 		first--
 	}
 	var header Row
@@ -64,7 +64,7 @@ func (s *Sheet) isValue(cell string) bool {
 		return false
 	}
 	_, err := s.Number(cell)
-	return !errors.Is(err, ErrNotNumber) || IsMissing(cell) || spreadsheetError.MatchString(cell) || startsAsNumber.MatchString(cell)
+	return !errors.Is(err, ErrNotNumber) || IsMissing(cell) || spreadsheetError().MatchString(cell) || startsAsNumber().MatchString(cell)
 }
 
 func (s *Sheet) item(row Row, cell string) (Item, error) {
@@ -82,7 +82,7 @@ func (s *Sheet) across(row Row) ([]Item, error) {
 	if len(cells) == 1 {
 		cells = strings.Fields(cells[0])
 	}
-	if !s.isValue(cells[0]) && !endsAsDecimal.MatchString(cells[0]) {
+	if !s.isValue(cells[0]) && !endsAsDecimal().MatchString(cells[0]) {
 		cells = cells[1:]
 	}
 	items := make([]Item, len(cells))

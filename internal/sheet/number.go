@@ -3,9 +3,10 @@ package sheet
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"phaselab/internal/lazy"
 )
 
 // A decimalMark is what a sheet's unmistakable numbers use: neither, one or both.
@@ -21,8 +22,8 @@ var ErrNotNumber = errors.New("is not a number")
 
 var (
 	tidy         = strings.NewReplacer("−", "-", "\u00a0", "", "\u202f", "", "\u2009", "")
-	pointDecimal = regexp.MustCompile(`^[+-]?(\d+|[1-9]\d{0,2}([, '’]\d{3})+)?(\.\d*)?([eE][+-]?\d+)?$`)
-	commaDecimal = regexp.MustCompile(`^[+-]?(\d+|[1-9]\d{0,2}([. '’]\d{3})+)?(,\d*)?([eE][+-]?\d+)?$`)
+	pointDecimal = lazy.Regexp(`^[+-]?(\d+|[1-9]\d{0,2}([, '’]\d{3})+)?(\.\d*)?([eE][+-]?\d+)?$`)
+	commaDecimal = lazy.Regexp(`^[+-]?(\d+|[1-9]\d{0,2}([. '’]\d{3})+)?(,\d*)?([eE][+-]?\d+)?$`)
 	ungroupPoint = strings.NewReplacer(",", "", " ", "", "'", "", "’", "")
 	ungroupComma = strings.NewReplacer(".", "", " ", "", "'", "", "’", "", ",", ".")
 )
@@ -30,10 +31,10 @@ var (
 // readings returns the marks under which text is a number.
 func readings(text string) decimalMark {
 	var marks decimalMark
-	if pointDecimal.MatchString(text) {
+	if pointDecimal().MatchString(text) {
 		marks |= point
 	}
-	if commaDecimal.MatchString(text) {
+	if commaDecimal().MatchString(text) {
 		marks |= comma
 	}
 	return marks
@@ -43,7 +44,8 @@ func findDecimalMark(rows []Row) decimalMark {
 	var seen decimalMark
 	for _, row := range rows {
 		for _, cell := range row.Cells {
-			if strings.Contains(cell, ",") || seen&point == 0 && strings.Contains(cell, ".") {
+			commas, points := strings.Count(cell, ","), strings.Count(cell, ".")
+			if commas+points > 1 || commas == 1 && seen&comma == 0 || points == 1 && seen&point == 0 {
 				if marks := readings(tidy.Replace(strings.TrimSpace(cell))); marks != point|comma && strings.ContainsAny(cell, "0123456789") {
 					seen |= marks
 				}
@@ -57,10 +59,8 @@ func findDecimalMark(rows []Row) decimalMark {
 // not tell, a point is a decimal mark and a comma is an error.
 func (s *Sheet) Number(cell string) (float64, error) {
 	text := strings.TrimSpace(cell)
-	if s.decimal != comma && !strings.ContainsAny(text, "xX_") {
-		if v, err := strconv.ParseFloat(text, 64); err == nil {
-			return v, nil
-		}
+	if v, ok := s.plainNumber(text); ok {
+		return v, nil
 	}
 	text = tidy.Replace(text)
 	switch marks := readings(text); {
@@ -76,4 +76,16 @@ func (s *Sheet) Number(cell string) (float64, error) {
 		return 0, fmt.Errorf("%q %w", cell, ErrNotNumber)
 	}
 	return v, nil
+}
+
+// plainNumber is the fast path: no grouping, and the sheet's own decimal mark.
+func (s *Sheet) plainNumber(text string) (float64, bool) {
+	if s.decimal == comma {
+		if strings.Contains(text, ".") {
+			return 0, false
+		}
+		text = strings.Replace(text, ",", ".", 1)
+	}
+	v, err := strconv.ParseFloat(text, 64)
+	return v, err == nil && !strings.ContainsAny(text, "xX_")
 }

@@ -74,5 +74,5 @@ func (r Record) Errorf(format string, args ...any) error {
 // IsMissing reports whether a cell is empty or holds a common word for that.
 func IsMissing(cell string) bool {
 	cell = strings.TrimSpace(cell)
-	return len(cell) <= 4 && slices.Contains([]string{"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "."}, strings.ToLower(cell))
+	return len(cell) <= 4 && slices.Contains([]string{"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "–", "—", "<na>", `\n`, "?", "."}, strings.ToLower(cell))
 }
