@@ -63,8 +63,7 @@ func (d Dir) write(file File, ours []Written) (line string, err error) {
 	case bytes.Equal(old, file.Data):
 		return "", nil
 	case !slices.Contains(ours, Written{file.Path, hash(old)}):
-		extension := filepath.Ext(path)
-		kept := strings.TrimSuffix(path, extension) + editedMark + hash(old)[:8] + extension
+		kept := EditedName(path, hash(old))
 		if err := atomicfile.Replace(kept, old); err != nil {
 			return "", err
 		}
@@ -74,6 +73,12 @@ func (d Dir) write(file File, ours []Written) (line string, err error) {
 		}
 	}
 	return line, atomicfile.Replace(path, file.Data)
+}
+
+// EditedName is where to keep a file that is about to be replaced, given the hash of its content.
+func EditedName(path, hash string) string {
+	extension := filepath.Ext(path)
+	return strings.TrimSuffix(path, extension) + editedMark + hash[:8] + extension
 }
 
 // SaveSummaries is Save for the files that span all outputs, such as the report.

@@ -1,0 +1,165 @@
+// Package dataset finds the table in a sheet: its header, its data rows, and what each column is for.
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"phaselab/internal/fault"
+	"phaselab/internal/sheet"
+)
+
+// A Table is the data rows of a sheet.
+type Table struct {
+	Name       string // of the file, for messages
+	Rows       []sheet.Row
+	Columns    []Column
+	HeaderLine int   // 0 if there is no header
+	Skipped    []int // lines that are neither header nor data: titles, units, comments, totals
+
+	source *sheet.Sheet
+}
+
+// A Column is one column of a Table.
+type Column struct {
+	Index  int    // from 0
+	Header string // empty if it has none
+	Role   Role
+	Values []float64 // NaN where a cell holds no finite number; nil if none does
+
+	words     []int // the rows whose cell is neither a number nor empty
+	ambiguous error // about the first cell that could be either of two numbers
+}
+
+// Name returns the header, or else the column's number.
+func (c Column) Name() string {
+	if c.Header == "" {
+		return "column" + strconv.Itoa(c.Index+1)
+	}
+	return c.Header
+}
+
+// FindHeader, in place of a line number, lets New find the header.
+const FindHeader = -1
+
+// New finds the table in a sheet. The header is on the given line; 0 means that there is none.
+func New(s *sheet.Sheet, headerLine int) (*Table, error) {
+	t := &Table{Name: s.Name, source: s}
+	if err := t.layOut(headerLine); err != nil {
+		return nil, err
+	}
+	t.parse()
+	for j := range t.Columns {
+		t.Columns[j].Role = t.guessRole(t.Columns[j])
+	}
+	return t, nil
+}
+
+// Tab names the worksheet, if the table came from a workbook.
+func (t *Table) Tab() string { return t.source.Tab }
+
+// Errorf returns a bad-input error that names the file and the line of a data row.
+func (t *Table) Errorf(row int, format string, args ...any) error {
+	return fault.Input("%s:%d: %w", t.Name, t.Rows[row].Line, fmt.Errorf(format, args...))
+}
+
+var currencies = strings.NewReplacer("$", "", "€", "", "£", "", "¥", "")
+
+// number reads a cell, also as a spreadsheet shows percentages, money and debits.
+func (t *Table) number(cell string) (float64, error) {
+	v, err := t.source.Number(cell)
+	if err == nil || !errors.Is(err, sheet.ErrNotNumber) {
+		return v, err
+	}
+	bare, divisor := strings.TrimSpace(currencies.Replace(cell)), 1.0
+	if inner, ok := strings.CutSuffix(bare, "%"); ok {
+		bare, divisor = inner, 100
+	} else if len(bare) > 2 && bare[0] == '(' && bare[len(bare)-1] == ')' {
+		bare, divisor = bare[1:len(bare)-1], -1
+	}
+	if bare == cell {
+		return 0, err
+	}
+	v, err = t.source.Number(bare)
+	return v / divisor, err
+}
+
+func (t *Table) parse() {
+	for i, row := range t.Rows {
+		for j := range min(len(row.Cells), len(t.Columns)) {
+			c, cell := &t.Columns[j], row.Cell(j)
+			if sheet.IsMissing(cell) {
+				continue
+			}
+			v, err := t.number(cell)
+			if errors.Is(err, sheet.ErrNotNumber) || math.IsInf(v, 0) {
+				c.words = append(c.words, i)
+				continue
+			}
+			if err != nil && c.ambiguous == nil {
+				c.ambiguous = t.Errorf(i, "%s: %w", c.Name(), err)
+			}
+			if c.Values == nil {
+				c.Values = slices.Repeat([]float64{math.NaN()}, len(t.Rows))
+			}
+			c.Values[i] = v
+		}
+	}
+}
+
+// Check refuses a column of numbers with a cell that reads two ways, or with more than a few words.
+func (t *Table) Check(c Column) error {
+	if c.ambiguous != nil {
+		return c.ambiguous
+	}
+	if len(c.words) > max(2, len(t.Rows)/20) {
+		return t.Errorf(c.words[0], "%s: %q is not a number, nor are %d more of its cells: mend them, or choose other columns with --x-columns or --y-columns",
+			c.Name(), clip(t.Rows[c.words[0]].Cell(c.Index)), len(c.words)-1)
+	}
+	return nil
+}
+
+// Gap says why a row has no value in a column.
+func (t *Table) Gap(row int, c Column) string {
+	if cell := t.Rows[row].Cell(c.Index); !sheet.IsMissing(cell) {
+		return fmt.Sprintf("%s is %q, not a number", c.Name(), clip(cell))
+	}
+	return c.Name() + " is empty"
+}
+
+func clip(cell string) string {
+	if runes := []rune(cell); len(runes) > 40 {
+		return string(runes[:40]) + "…"
+	}
+	return cell
+}
+
+// BlankLines returns the lines between data rows that hold nothing.
+func (t *Table) BlankLines() []int {
+	var lines []int
+	all := t.source.Rows
+	for i := 1; i < len(all); i++ {
+		if all[i-1].Line >= t.Rows[0].Line && all[i].Line <= t.Rows[len(t.Rows)-1].Line {
+			for line := all[i-1].Line + 1; line < all[i].Line; line++ {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines
+}
+
+// KeepBlankLines turns the BlankLines into data rows whose cells are empty.
+func (t *Table) KeepBlankLines() {
+	for _, line := range t.BlankLines() {
+		t.Rows = append(t.Rows, sheet.Row{Line: line})
+	}
+	slices.SortFunc(t.Rows, func(a, b sheet.Row) int { return a.Line - b.Line })
+	for j, c := range t.Columns {
+		t.Columns[j] = Column{Index: j, Header: c.Header, Role: c.Role}
+	}
+	t.parse()
+}
