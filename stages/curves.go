@@ -10,6 +10,7 @@ import (
 	"phaselab/internal/fault"
 	"phaselab/pipeline"
 	"phaselab/stages/estimate"
+	"phaselab/stages/shuffled/alternating"
 	"phaselab/stages/shuffled/curve"
 	"phaselab/stages/shuffled/theory"
 )
@@ -46,13 +47,17 @@ func (p plotted) crossing(level float64) estimate.Estimate {
 }
 
 func (at site) recoveryCurve(pt point) (pipeline.Node[curve.Curve], string, error) {
-	setting, err := pt.blind()
+	setting, err := pt.unknownB()
 	if err != nil {
 		return pipeline.Node[curve.Curve]{}, "", err
 	}
 	trials := cmp.Or(pt.trials, at.Profile.curveTrials)
-	plan := curve.Plan{Seed: at.Seed, Setting: setting, Trials: trials, ShardSize: shardSize(setting.TrialSeconds(), at.Profile.curveShard, 20, 5)}
+	plan := curve.Plan{Seed: at.Seed, Setting: setting, Trials: trials, ShardSize: at.blindShardSize(setting.TrialSeconds())}
 	method := fmt.Sprintf("Each point is the share of %d trials that match every row, with its 95%% Wilson band; a curve stops where it is flat.", trials)
+	if pt.estimator == Alternating {
+		plan.ShardSize = at.blindShardSize(alternating.TrialSeconds(setting))
+		return pipeline.Plan(at.Graph, at.estimates(), at.trials(0).Group, alternating.Plan(plan)), method, checkShards(trials, plan.ShardSize)
+	}
 	return pipeline.Plan(at.Graph, at.estimates(), at.trials(0).Group, plan), method, checkShards(trials, plan.ShardSize)
 }
 

@@ -2,7 +2,6 @@ package stages
 
 import (
 	"math"
-	"slices"
 
 	"phaselab/internal/fault"
 	"phaselab/stages/descent/covariance"
@@ -41,7 +40,7 @@ func (s Setting) resolveDescent() (descentPoint, error) {
 	spectrum, err := s.resolveCovariance()
 	pt := descentPoint{n: valueOr(s.N, 0), spectrum: spectrum, noise: valueOr(s.Noise, 1), trials: valueOr(s.Trials, 0)}
 	err = firstError(
-		s.checkDescentKeys(), err,
+		s.checkGaussian(), err,
 		within("n", s.N, 1, maxSamples),
 		within("ratio", s.Ratio, 1e-6, 1e3),
 		within("noise", s.Noise, 0, maxNoise),
@@ -78,17 +77,10 @@ func (s Setting) resolveCovariance() (covariance.Spectrum, error) {
 	return spectrum, err
 }
 
-// checkDescentKeys refuses what would otherwise be stated in the caption and ignored in the numbers.
-func (s Setting) checkDescentKeys() error {
+// checkGaussian refuses a design, which would otherwise be stated in the caption and ignored in the numbers.
+func (s Setting) checkGaussian() error {
 	if design := valueOr(s.Design, model.Gauss); design != model.Gauss {
 		return fault.Input("design is %q, but the double-descent measures take Gaussian rows only", design)
-	}
-	known := []string{"n", "d", "ratio", "covariance", "kappa", "noise", "trials", "design"}
-	given, _ := s.keys()
-	for _, key := range given {
-		if !slices.Contains(known, key) {
-			return fault.Input("%s means nothing to the double-descent measures, whose keys are %v", key, known)
-		}
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package stages
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -52,6 +53,19 @@ func parseExperiment(from source) (Experiment, error) {
 		e.Expected = filepath.Join(filepath.Dir(from.path), e.Expected)
 	}
 	return e, e.check()
+}
+
+// Origin identifies the experiment's file and its expected numbers.
+func (e Experiment) Origin() (origin Origin, err error) {
+	origin.FileSum = fmt.Sprintf("%x", sha256.Sum256(e.source.text))
+	if e.Expected == "" {
+		return origin, nil
+	}
+	if _, err := os.Stat(e.Expected); err != nil {
+		return origin, e.blame(nil, fault.Input("expected names a file that cannot be read: %w", err))
+	}
+	origin.Expected, err = filepath.Abs(e.Expected)
+	return origin, err
 }
 
 var (

@@ -63,7 +63,7 @@ func (e Experiment) layOut() (grid, error) {
 		}
 		g.lines, cells = append(g.lines, lines...), cells+len(lines)*len(lines[0].cells)
 	}
-	return g, nil
+	return g, g.checkKeys()
 }
 
 // chooseAcross takes the key named by columns, or else the longest sweep. With no sweep there is one column.
@@ -130,7 +130,7 @@ func (g *grid) linesOf(row Row, room int) ([]gridLine, error) {
 			lines[i].cells = append(lines[i].cells, gridCell{x: x, setting: setting.with(x.setting).with(row.Setting)})
 		}
 	}
-	return lines, nil
+	return withoutRepeats(lines), nil
 }
 
 func multiply(lines []gridLine, a axis) []gridLine {
@@ -206,7 +206,7 @@ func (b *Builder) Experiment(e Experiment) (Pending, error) {
 	pending.Nodes = append(pending.Nodes, b.addForecasts(e.Name)...)
 	pending.Finish = func() Output {
 		g.evaluate()
-		o := Output{Name: e.Name, Title: e.Title, Caption: b.caption(g.shared(), methods...), Notes: e.Notes, Table: g.table(), Figure: g.figure()}
+		o := Output{Name: e.Name, Title: e.Title, Caption: b.caption(g.shared(), methods...), Notes: slices.Concat(e.Notes, g.keyNotes(), g.figureNotes()), Table: g.table(), Figure: g.figure()}
 		if e.finish != nil {
 			e.finish(g, &o)
 		}

@@ -34,7 +34,7 @@ func isWide(values []float64) bool {
 // figure has a panel for each quantity at each value of the panels key.
 func (g grid) figure() *figures.Figure {
 	x := figures.Axis{Label: keyLabel(g.across.key), Log: g.logX()}
-	if !g.across.values[0].numeric {
+	if !slices.ContainsFunc(g.across.values, axisValue.onAxis) {
 		for _, column := range g.columns() {
 			x.Names = append(x.Names, column.text)
 		}
@@ -75,6 +75,17 @@ func (g grid) figure() *figures.Figure {
 	return figure
 }
 
+// onAxis reports whether a value has a place on a numeric axis.
+func (v axisValue) onAxis() bool { return v.numeric && !math.IsInf(v.number, 0) }
+
+func (g grid) figureNotes() []string {
+	values := g.across.values
+	if i := slices.IndexFunc(values, func(v axisValue) bool { return v.numeric && !v.onAxis() }); i >= 0 && len(values) > 1 {
+		return []string{"The column " + g.across.label(values[i]) + " is in the table only."}
+	}
+	return nil
+}
+
 func (g grid) panelOf(line gridLine) string {
 	for _, c := range line.choices {
 		if c.axis.key == g.Panels {
@@ -110,7 +121,9 @@ func (g grid) series(line gridLine, names []string) figures.Series {
 		if point.X = c.x.number; names != nil {
 			point.X = float64(slices.Index(names, c.x.text))
 		}
-		series.Points = append(series.Points, point)
+		if names != nil || c.x.onAxis() {
+			series.Points = append(series.Points, point)
+		}
 	}
 	slices.SortStableFunc(series.Points, func(a, b figures.Point) int { return cmp.Compare(a.X, b.X) })
 	return series

@@ -13,6 +13,20 @@ import (
 // pageColumns is how many columns with a spread fit across a page.
 const pageColumns = 6
 
+// Outline returns the experiment's table before any work, with 0 in each cell that will be filled.
+func (e Experiment) Outline() (*tables.Table, error) {
+	g, err := e.layOut()
+	if err != nil {
+		return nil, err
+	}
+	for _, line := range g.lines {
+		for i := range line.cells {
+			line.cells[i].cell = closedForm(estimate.Exact(0))
+		}
+	}
+	return g.table(), nil
+}
+
 // table returns nil if every row is dense, and so for the figure alone.
 func (g grid) table() *tables.Table {
 	columns := g.columns()

@@ -9,6 +9,7 @@ import (
 	"phaselab/internal/fault"
 	"phaselab/pipeline"
 	"phaselab/stages/estimate"
+	"phaselab/stages/shuffled/alternating"
 	"phaselab/stages/shuffled/hsearch"
 	"phaselab/stages/shuffled/model"
 	"phaselab/stages/shuffled/oracle"
@@ -121,7 +122,7 @@ func snrSearch(at site, pt point) (cell, error) {
 }
 
 func movedSearch(at site, pt point) (cell, error) {
-	setting, err := pt.blind()
+	setting, err := pt.unknownB()
 	if err != nil {
 		return cell{}, err
 	}
@@ -129,7 +130,11 @@ func movedSearch(at site, pt point) (cell, error) {
 	searches := make([]pipeline.Node[hsearch.Result], at.Profile.movedSearches)
 	for i := range searches {
 		search := hsearch.Search{Seed: at.Seed, Setting: setting, ErrorLevel: pt.errorLevel, StepTrials: step, Number: i}
-		searches[i] = pipeline.Add(at.Graph, at.trials(i), search)
+		if pt.estimator == Alternating {
+			searches[i] = pipeline.Add(at.Graph, at.trials(i), alternating.MovedSearch(search))
+		} else {
+			searches[i] = pipeline.Add(at.Graph, at.trials(i), search)
+		}
 	}
 	mean := pipeline.Then(at.Graph, at.estimates(), threshold.MovedShare{N: pt.n}, searches...)
 	return computed(mean, searchMethod(len(searches), "h", step, "fresh in each step")), nil

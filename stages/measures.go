@@ -23,9 +23,10 @@ const (
 	thresholdSNR   = "threshold snr"
 	thresholdMoved = "threshold in τₕ"
 	recoveryRate   = "recovery rate"
+	matchedShare   = "share of rows matched"
 )
 
-func isShare(quantity string) bool { return quantity == recoveryRate }
+func isShare(quantity string) bool { return quantity == recoveryRate || quantity == matchedShare }
 
 var measures = map[string]measure{
 	"prop1":        {thresholdSNR, true, shuffled(oraclePrediction(theory.Prop1))},
@@ -34,11 +35,13 @@ var measures = map[string]measure{
 	"remark4":      {thresholdSNR, true, shuffled(oraclePrediction(theory.Remark4))},
 	"cycles":       {thresholdSNR, true, shuffled(cycleThreshold)},
 	"bound":        {thresholdSNR, true, shuffled(boundThreshold)},
-	"threshold":    {thresholdSNR, false, shuffled(quantileThreshold)},
+	"threshold":    {thresholdSNR, false, shuffled(snrThreshold)},
 	"snr-search":   {thresholdSNR, false, shuffled(snrSearch)},
 	"noisy-search": {thresholdSNR, false, shuffled(noisySearch)},
 	"pole":         {thresholdMoved, true, shuffled(pole)},
 	"moved-search": {thresholdMoved, false, shuffled(movedSearch)},
+	"recovery":     {recoveryRate, false, shuffled(exactRecovery)},
+	"matched":      {matchedShare, false, shuffled(shareMatched)},
 
 	"mse-theory":      {riskQuantity, true, predicted(forecast.Prediction.MSE)},
 	"bias-theory":     {biasQuantity, true, predicted(biasOf)},

@@ -17,8 +17,16 @@ type Output struct {
 	Figure  *figures.Figure `json:"-"`
 	// FigureCSV, if set, replaces the figure's standard CSV.
 	FigureCSV []byte `json:"-"`
+	// Origin is set for a user's experiment.
+	Origin
 	// Counterparts are what a figure's published points are judged against.
 	Counterparts []Counterpart `json:"counterparts,omitempty"`
+}
+
+// An Origin ties an output to the experiment file that it was made from.
+type Origin struct {
+	FileSum  string `json:"file_sum,omitempty"` // of the file's text
+	Expected string `json:"expected,omitempty"` // the absolute path of its expected numbers, if it has any
 }
 
 // A Counterpart is our estimate of a published point.
@@ -46,8 +54,9 @@ type Correction struct {
 
 // A Pending output has its stages in the graph.
 type Pending struct {
-	Name  string
-	Nodes []pipeline.Handle // the stages that it reads
+	Name   string
+	Origin Origin
+	Nodes  []pipeline.Handle // the stages that it reads
 	// Finish returns the output once the graph has run.
 	Finish func() Output
 }

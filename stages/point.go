@@ -2,6 +2,7 @@ package stages
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"phaselab/internal/fault"
@@ -27,6 +28,8 @@ const DefaultErrorLevel = 0.05
 type point struct {
 	n, m, p    int
 	moved      *int // nil unless given
+	snr        float64
+	estimator  Estimator // empty leaves it to the measure
 	spectrum   model.Spectrum
 	design     model.Design
 	signal     model.Signal
@@ -54,6 +57,8 @@ func (s Setting) resolve() (point, error) {
 	pt := point{
 		n: *s.N, m: m, p: valueOr(s.P, m),
 		moved:      s.Moved,
+		snr:        valueOr(s.SNR, math.Inf(1)),
+		estimator:  valueOr(s.Estimator, ""),
 		spectrum:   s.Spectrum,
 		design:     valueOr(s.Design, model.Gauss).Spelt(),
 		signal:     valueOr(s.Signal, model.Diagonal),
@@ -64,11 +69,20 @@ func (s Setting) resolve() (point, error) {
 	if s.Spectrum == nil {
 		pt.spectrum = model.Spectrum{1}
 	}
+	if s.MovedShare != nil {
+		if s.Moved != nil {
+			return pt, fault.Input("moved_share and moved are both given; keep one")
+		}
+		pt.moved = new(nearestMoved(*s.MovedShare * float64(pt.n)))
+	}
 	return pt, firstError(
 		within("n", s.N, 2, MaxRows),
 		within("m", s.M, 1, MaxColumns),
 		within("p", s.P, 1, MaxColumns),
 		checkMoved(s.Moved, pt.n),
+		within("moved_share", s.MovedShare, 0, 1),
+		checkSNR(pt.snr),
+		oneOf("estimator", valueOr(s.Estimator, Paper), estimators),
 		within("trials", s.Trials, 1, MaxTrials),
 		within("error_level", s.ErrorLevel, 1e-6, 1-1e-6),
 		within("search_top", s.SearchTop, 1e-12, 1e30),
@@ -106,6 +120,25 @@ func checkDesign(design model.Design) error {
 		return fault.Input("%w", err)
 	}
 	return nil
+}
+
+func checkSNR(snr float64) error {
+	const least = 1e-12
+	if snr >= least {
+		return nil
+	}
+	return fault.Input("snr is %v; it must be at least %v, or inf for no noise. It is a ratio of powers, not decibels", snr, least)
+}
+
+// nearestMoved rounds to a number of rows that a permutation can move.
+func nearestMoved(rows float64) int {
+	switch {
+	case rows < 1:
+		return 0
+	case rows < 2:
+		return 2
+	}
+	return int(math.Round(rows))
 }
 
 func checkMoved(moved *int, n int) error {
@@ -148,6 +181,10 @@ func (pt point) checkSquareDiagonal() error {
 }
 
 func (pt point) blind() (blind.Setting, error) {
-	setting := blind.Setting{N: pt.n, P: pt.p, M: pt.m, Signal: pt.signal, Spectrum: pt.spectrum, Design: pt.design}
-	return setting, checkMemory(setting.Bytes(), fmt.Sprintf("n = %d, p = %d, m = %d", pt.n, pt.p, pt.m))
+	setting := blind.Setting{N: pt.n, P: pt.p, M: pt.m, Signal: pt.signal, Spectrum: pt.spectrum, Design: pt.design, Noise: 1 / pt.snr}
+	return setting, pt.checkMemory(setting.Bytes())
+}
+
+func (pt point) checkMemory(bytes float64) error {
+	return checkMemory(bytes, fmt.Sprintf("n = %d, p = %d, m = %d", pt.n, pt.p, pt.m))
 }

@@ -2,6 +2,7 @@ package stages
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -21,6 +22,9 @@ type Setting struct {
 	M          *int           `toml:"m"`
 	P          *int           `toml:"p"`
 	Moved      *int           `toml:"moved"`
+	MovedShare *float64       `toml:"moved_share"`
+	SNR        *float64       `toml:"snr"`
+	Estimator  *Estimator     `toml:"estimator"`
 	Spectrum   model.Spectrum `toml:"spectrum"`
 	Signal     *model.Signal  `toml:"signal"`
 	ErrorLevel *float64       `toml:"error_level"`
@@ -43,6 +47,9 @@ type Sweep struct {
 	M          []int            `toml:"m"`
 	P          []int            `toml:"p"`
 	Moved      []int            `toml:"moved"`
+	MovedShare []float64        `toml:"moved_share"`
+	SNR        []float64        `toml:"snr"`
+	Estimator  []Estimator      `toml:"estimator"`
 	Spectrum   []model.Spectrum `toml:"spectrum"`
 	Signal     []model.Signal   `toml:"signal"`
 	ErrorLevel []float64        `toml:"error_level"`
@@ -64,7 +71,13 @@ func overlay[T Setting | Sweep](base, other T) T {
 	return base
 }
 
-func (s Setting) with(other Setting) Setting { return overlay(s, other) }
+// with lets either way of giving h override the other.
+func (s Setting) with(other Setting) Setting {
+	if other.Moved != nil || other.MovedShare != nil {
+		s.Moved, s.MovedShare = nil, nil
+	}
+	return overlay(s, other)
+}
 
 // keys lists the keys that s gives, with their values.
 func (s Setting) keys() (keys, values []string) {
@@ -96,7 +109,7 @@ func (s Setting) describe(except ...string) string {
 
 // keyLabel returns a key as it is printed.
 func keyLabel(key string) string {
-	if label, ok := map[string]string{"moved": "h", "ratio": "n/d", "kappa": "κ", "noise": "σ²"}[key]; ok {
+	if label, ok := map[string]string{"moved": "h", "moved_share": "τₕ", "ratio": "n/d", "kappa": "κ", "noise": "σ²"}[key]; ok {
 		return label
 	}
 	return strings.ReplaceAll(key, "_", " ")
@@ -104,6 +117,8 @@ func keyLabel(key string) string {
 
 func settingText(v reflect.Value) string {
 	switch {
+	case v.CanFloat() && math.IsInf(v.Float(), 1):
+		return "inf"
 	case v.CanFloat():
 		return strconv.FormatFloat(v.Float(), 'g', -1, 64)
 	case v.Kind() == reflect.Slice:

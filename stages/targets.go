@@ -48,7 +48,7 @@ var Builtins = []Builtin{
 }
 
 func builtinExperiment(name string) (Experiment, error) {
-	text, err := experimentFiles.ReadFile("experiments/" + name + ".toml")
+	text, err := experimentFiles.ReadFile(builtinPath(name))
 	if err != nil {
 		return Experiment{}, err
 	}

@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 
@@ -28,6 +29,12 @@ var mathCommands = func() map[rune]string {
 	return commands
 }()
 
+// lastLatin ends Latin Extended-A.
+const lastLatin = 0x17f
+
+// t1Only holds the characters that pdfLaTeX has, but not in its default font encoding.
+const t1Only = "«»‹›‚„ÐðÞþĄąĐđĘęĮįŊŋŲųǪǫ˛"
+
 // EscapeLaTeX makes any text safe to typeset, and sets its symbols, subscripts and superscripts as mathematics.
 func EscapeLaTeX(text string) string {
 	var out, formula strings.Builder
@@ -48,6 +55,11 @@ func EscapeLaTeX(text string) string {
 			out.WriteString(textCommands[r])
 		case unicode.IsControl(r):
 			out.WriteByte(' ')
+		case strings.ContainsRune(t1Only, r):
+			fmt.Fprintf(&out, `{\ifdefined\Umathchar\else\fontencoding{T1}\selectfont\fi %c}`, r)
+		case r > lastLatin && !strings.ContainsRune("‘’“”–—", r) || strings.ContainsRune("ĦħĸĿŀŉŦŧſ", r):
+			// pdfLaTeX stops at a character that it has no glyph for, so there its code stands in.
+			fmt.Fprintf(&out, `{\ifnum0\ifdefined\Umathchar1\fi\ifcsname u8:\detokenize{%[1]c}\endcsname1\fi>0 %[1]c\else[%[1]U]\fi}`, r)
 		case r == '-' && strings.HasSuffix(out.String(), "-"):
 			out.WriteString("{}-") // Two hyphens would join into a dash.
 		default:

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -17,17 +18,28 @@ import (
 func (a *app) diffCommand() *cobra.Command {
 	var against, published string
 	cmd := &cobra.Command{
-		Use:   "diff",
-		Short: "Judge the rerun against the published numbers, or against another run",
+		Use:   "diff [FILE.toml]",
+		Short: "Judge the rerun against the published or expected numbers, or against another run",
 		Long: `Judge the outputs that this machine computed with this code. Shipped or stale copies are
-listed as not rerun. Exit status 3 means that something is different; 1, that nothing was rerun.`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+listed as not rerun. Exit status 3 means that something is different; 1, that nothing was rerun.
+With an experiment file, judge its last run against the numbers that it expects.`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, files []string) error {
 			// With --out, the folder may hold another run than the flags name.
 			wanted := func(r outdir.Record) bool {
 				return (r.Seed == a.seed || !cmd.Flags().Changed("seed")) && (r.Profile == a.profile.Name || !cmd.Flags().Changed("profile"))
 			}
-			return a.diff(against, published, wanted)
+			dir, records, copies, err := a.rerunsOf(files)
+			if err != nil {
+				return err
+			}
+			records = slices.DeleteFunc(records, func(r outdir.Record) bool {
+				if !wanted(r) {
+					copies = append(copies, outdir.Copy{Name: r.Name, Reason: "made with " + r.Settings()})
+				}
+				return !wanted(r)
+			})
+			return a.diff(dir, records, copies, against, published)
 		},
 	}
 	cmd.Flags().StringVar(&against, "against", "", "compare with the run in this results folder, allowing for sampling errors")
@@ -40,31 +52,40 @@ type diffSummary struct {
 	NotRerun []outdir.Copy     `json:"not_rerun"`
 }
 
-func (a *app) diff(against, published string, wanted func(outdir.Record) bool) error {
+// rerunsOf returns what the results folder holds or, given an experiment file, the run of that file as it is now.
+func (a *app) rerunsOf(files []string) (outdir.Dir, []outdir.Record, []outdir.Copy, error) {
+	if len(files) == 0 {
+		records, copies, err := a.reruns(a.outDir(""))
+		return a.outDir(""), records, copies, err
+	}
+	pending, err := addFile(a.newBuilder(), files[0])
+	if err != nil {
+		return "", nil, nil, err
+	}
+	dir := a.outDir(pending.Name)
+	records, _, err := a.reruns(dir)
+	records = slices.DeleteFunc(records, func(r outdir.Record) bool { return r.Name != pending.Name || r.Origin != pending.Origin })
+	if err == nil && len(records) == 0 {
+		err = fmt.Errorf("%s holds no run of %s as it is now, made here by this code: run `phaselab run %[2]s` first", dir, files[0])
+	}
+	return dir, records, nil, err
+}
+
+func (a *app) diff(dir outdir.Dir, records []outdir.Record, copies []outdir.Copy, against, published string) error {
 	if against != "" && published != "" {
 		return fault.Input("give --against or --published, not both")
 	}
 	if info, err := os.Stat(against + published); against+published != "" && (err != nil || !info.IsDir()) {
 		return fault.Input("%s is not a folder", against+published)
 	}
-	dir := a.outDir("")
-	records, copies, err := a.reruns(dir)
-	if err != nil {
-		return err
-	}
-	records = slices.DeleteFunc(records, func(r outdir.Record) bool {
-		if !wanted(r) {
-			copies = append(copies, outdir.Copy{Name: r.Name, Reason: "made with " + r.Settings()})
-		}
-		return !wanted(r)
-	})
+	var err error
 	var findings []verdict.Finding
-	otherSide := "published"
+	otherSide := verdict.Finding.Side
 	if against == "" {
 		findings, err = a.judge(records, published)
 	} else {
 		findings, err = verdict.Against(records, dir, outdir.Dir(against))
-		otherSide = "other run"
+		otherSide = func(verdict.Finding) string { return "other run" }
 	}
 	if err != nil {
 		return err
@@ -78,15 +99,13 @@ func (a *app) diff(against, published string, wanted func(outdir.Record) bool) e
 		}
 		a.printGaps(records, copies, findings, against+published != "")
 	}
-	switch different := verdict.Count(findings, verdict.Different); {
+	switch {
 	case len(records) == 0:
 		return fmt.Errorf("nothing in %s was rerun here by this code: run `phaselab run tables` first", dir)
 	case len(findings) == 0:
 		return fmt.Errorf("nothing in %s has a number to compare with", dir)
-	case different > 0:
-		return noError(fmt.Sprintf("%d of %d comparisons are different", different, len(findings)))
 	}
-	return err
+	return cmp.Or(differences(findings), err)
 }
 
 // printGaps says what a diff leaves unjudged, so that a partial one is not taken for the whole.
@@ -105,7 +124,7 @@ func (a *app) printGaps(records []outdir.Record, copies []outdir.Copy, findings 
 		switch {
 		case !slices.ContainsFunc(findings, func(f verdict.Finding) bool { return f.Output == r.Name }):
 			a.printf("not compared: %s\n", r.Name)
-		case usersNumbers && r.Table != nil:
+		case (usersNumbers || r.Expected != "") && r.Table != nil:
 			if judged, cells := len(verdict.ByCell(findings, r.Name)), r.Table.Filled(); 0 < judged && judged < cells {
 				a.printf("not compared: %d of the %d cells of %s\n", cells-judged, cells, r.Name)
 			}

@@ -10,11 +10,11 @@ import (
 )
 
 // printFindings shows each output, with every judged cell beside the other side's value.
-func (a *app) printFindings(records []outdir.Record, findings []verdict.Finding, otherSide string) {
+func (a *app) printFindings(records []outdir.Record, findings []verdict.Finding, otherSide func(verdict.Finding) string) {
 	for _, record := range records {
 		a.printf("%s: %s (%s)\n", record.Name, tables.Printable(record.Title), record.Settings())
 		if record.Table != nil {
-			a.printTable(record.Table, verdict.ByCell(findings, record.Name), otherSide)
+			a.printTable(record.Table, verdict.ByCell(findings, record.Name), otherSide(verdict.Finding{Expected: record.Expected != ""}))
 		}
 		var points []verdict.Finding
 		for _, f := range findings {
@@ -44,7 +44,7 @@ func (a *app) printFindings(records []outdir.Record, findings []verdict.Finding,
 		case f.Claim != "":
 			a.printf("different: %s: %s\n", f.Name(), f.Theirs)
 		default:
-			a.printf("different: %s: rerun %s, %s %s\n", tables.Printable(f.Name()), f.Ours, otherSide, f.Theirs)
+			a.printf("different: %s: rerun %s, %s %s\n", tables.Printable(f.Name()), f.Ours, otherSide(f), f.Theirs)
 		}
 	}
 	if len(findings) > 0 {

@@ -8,6 +8,7 @@ import (
 
 	"phaselab/internal/fault"
 	"phaselab/internal/outdir"
+	"phaselab/internal/verdict"
 	"phaselab/pipeline"
 	"phaselab/stages"
 )
@@ -51,11 +52,7 @@ func (a *app) plan(args []string) (job, error) {
 		j.outputs = append(j.outputs, pending)
 	}
 	for i, file := range files {
-		e, err := stages.ReadExperiment(file)
-		if err != nil {
-			return job{}, err
-		}
-		pending, err := builder.Experiment(e)
+		pending, err := addFile(builder, file)
 		if err != nil {
 			return job{}, err
 		}
@@ -67,6 +64,26 @@ func (a *app) plan(args []string) (job, error) {
 		}
 	}
 	return j, nil
+}
+
+// addFile adds a user's experiment, and checks its expected numbers against its shape.
+func addFile(builder *stages.Builder, path string) (stages.Pending, error) {
+	e, err := stages.ReadExperiment(path)
+	if err != nil {
+		return stages.Pending{}, err
+	}
+	pending, err := builder.Experiment(e)
+	if err == nil {
+		pending.Origin, err = e.Origin()
+	}
+	if err != nil || e.Expected == "" {
+		return pending, err
+	}
+	outline, err := e.Outline()
+	if err != nil {
+		return pending, err
+	}
+	return pending, verdict.CheckExpected(e.Expected, outline)
 }
 
 // survey plans, and takes from the cache all that it has, without touching it.

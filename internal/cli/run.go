@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -47,15 +50,26 @@ func (a *app) run(ctx context.Context, targets []string) error {
 	}
 	stats := a.runner.Stats
 	summary := runSummary{stats.Ran, stats.Cached, stats.Units, time.Since(start).Round(time.Millisecond).Seconds(), string(j.dir)}
-	if a.json {
-		return printJSON(a, summary)
-	}
 	findings, err := a.judge(records, "")
 	if err != nil {
 		return err
 	}
-	a.printFindings(records, findings, "published")
-	a.logf("ran %d stages (%d trials), %d cached, in %.1f s; outputs are in %s", summary.Ran, summary.Trials, summary.Cached, summary.Seconds, summary.Out)
+	if a.json {
+		err = printJSON(a, summary)
+	} else {
+		a.printFindings(records, findings, verdict.Finding.Side)
+		a.logf("ran %d stages (%d trials), %d cached, in %.1f s; outputs are in %s", summary.Ran, summary.Trials, summary.Cached, summary.Seconds, summary.Out)
+	}
+	// The papers are judged by diff. A file that names its expected numbers asks to be held to them.
+	expected := slices.DeleteFunc(findings, func(f verdict.Finding) bool { return !f.Expected })
+	return cmp.Or(err, differences(expected))
+}
+
+// differences answers no if any finding is different.
+func differences(findings []verdict.Finding) error {
+	if different := verdict.Count(findings, verdict.Different); different > 0 {
+		return noError(fmt.Sprintf("%d of %d comparisons are different", different, len(findings)))
+	}
 	return nil
 }
 

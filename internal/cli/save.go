@@ -11,6 +11,7 @@ import (
 	"phaselab/figures"
 	"phaselab/internal/outdir"
 	"phaselab/internal/report"
+	"phaselab/internal/verdict"
 	"phaselab/pipeline"
 	"phaselab/stages"
 	"phaselab/tables"
@@ -34,6 +35,7 @@ func (j job) finish() []finished {
 			continue
 		}
 		o := finished{Output: pending.Finish(), builtin: i < j.builtin, nodes: pending.Nodes}
+		o.Origin = pending.Origin
 		if o.Figure != nil {
 			o.pictures = pipeline.Add(j.graph, pipeline.Label{Group: o.Name + " drawing"}, *o.Figure)
 			o.nodes = append(o.nodes, o.pictures)
@@ -106,6 +108,16 @@ func (a *app) saveSummaries(dir outdir.Dir) error {
 	var err error
 	if page.Records, page.NotRerun, err = a.reruns(dir); err != nil {
 		return err
+	}
+	for i, r := range page.Records {
+		// An earlier run's file may have gone since, which is no reason for this one to fail.
+		if r.Expected == "" {
+			continue
+		}
+		if err := verdict.CheckExpected(r.Expected, r.Table); err != nil {
+			a.logf("the report leaves %s unjudged: %s", r.Name, tables.Printable(err.Error()))
+			page.Records[i].Expected = ""
+		}
 	}
 	if page.Findings, err = a.judge(page.Records, ""); err != nil {
 		return err

@@ -38,6 +38,13 @@ func (d Dir) Save(r Record, files []File) (restored []string, err error) {
 		}
 		r.Files = append(r.Files, Written{file.Path, hash(file.Data)})
 	}
+	for _, old := range before.Files {
+		if !slices.ContainsFunc(files, func(f File) bool { return f.Path == old.Path }) {
+			if err := d.retire(old); err != nil {
+				return restored, err
+			}
+		}
+	}
 	if r.Sum = r.sum(); r.Sum == before.Sum && r.Sum == before.sum() {
 		return restored, nil
 	}
@@ -79,6 +86,23 @@ func (d Dir) write(file File, ours []Written) (line string, err error) {
 func EditedName(path, hash string) string {
 	extension := filepath.Ext(path)
 	return strings.TrimSuffix(path, extension) + editedMark + hash[:8] + extension
+}
+
+// retire removes a file that an output no longer has, or sets it aside if it was edited.
+func (d Dir) retire(file Written) error {
+	if !filepath.IsLocal(filepath.FromSlash(file.Path)) {
+		return nil // The record is damaged.
+	}
+	path := d.Path(file.Path)
+	switch data, err := os.ReadFile(path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return err
+	case hash(data) != file.SHA256:
+		return os.Rename(path, EditedName(path, hash(data)))
+	}
+	return os.Remove(path)
 }
 
 // SaveSummaries is Save for the files that span all outputs, such as the report.

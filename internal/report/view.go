@@ -97,6 +97,17 @@ func (v view) CorrectionNumber(c stages.Correction) int {
 	return slices.Index(v.Corrections, c) + 1
 }
 
+// Sources names what the findings were compared with.
+func (v view) Sources() string {
+	switch {
+	case !slices.ContainsFunc(v.Findings, func(f verdict.Finding) bool { return f.Expected }):
+		return "the paper"
+	case !slices.ContainsFunc(v.Findings, func(f verdict.Finding) bool { return !f.Expected }):
+		return "the expected number"
+	}
+	return "the paper or the expected number"
+}
+
 func countKinds(findings []verdict.Finding) []kind {
 	var cells, points, claims []verdict.Finding
 	for _, f := range findings {

@@ -17,6 +17,7 @@ type pair struct {
 	Finding
 	ours, theirs tables.Cell
 	rough        bool
+	rounding     float64 // how far their value may be from what they printed
 }
 
 // Against compares reruns with the CSV files of another results folder, allowing for the sampling
@@ -53,7 +54,7 @@ func tablePairs(r outdir.Record, other outdir.Dir) ([]pair, error) {
 	for _, theirs := range cells {
 		if row, j, ok := locate(r.Table, theirs.row, theirs.column); ok {
 			f := Finding{Output: r.Name, Row: row.Name, Column: r.Table.Columns[j].Name, Ours: row.Cells[j].Text(row.Decimals), Theirs: theirs.Text(row.Decimals)}
-			pairs = append(pairs, pair{f, row.Cells[j], theirs.Cell, r.Rough})
+			pairs = append(pairs, pair{Finding: f, ours: row.Cells[j], theirs: theirs.Cell, rough: r.Rough})
 		}
 	}
 	return pairs, nil
@@ -85,7 +86,7 @@ func figurePairs(r outdir.Record, dir, other outdir.Dir) ([]pair, error) {
 	for _, point := range ours {
 		if partner, ok := partners[CellName{point.row, point.column}]; ok {
 			f := Finding{Output: r.Name, Point: true, Row: point.row, Column: point.column, Ours: point.Text(0), Theirs: partner.Text(0)}
-			pairs = append(pairs, pair{f, point.Cell, partner, r.Rough})
+			pairs = append(pairs, pair{Finding: f, ours: point.Cell, theirs: partner, rough: r.Rough})
 		}
 	}
 	return pairs, nil
@@ -102,6 +103,7 @@ func judgePairs(pairs []pair) []Finding {
 	for i, p := range pairs {
 		p.Z = tables.Absent()
 		gap, printed := float64(p.ours.Value-p.theirs.Value), 1e-5*math.Abs(float64(p.ours.Value))
+		gap = math.Copysign(max(0, math.Abs(gap)-p.rounding), gap)
 		switch variance := p.variance(); {
 		case variance > 0 && !math.IsInf(gap, 0):
 			limit := distuv.StudentsT{Sigma: 1, Nu: p.freedom()}.Quantile(1 - falseAlarms/2/float64(family))

@@ -30,10 +30,10 @@ func ReadPublished(source published.Source) (*Published, error) {
 	return &p, err
 }
 
-// Judge compares a rerun with what was published about it.
+// Judge compares a rerun with what was published about it, or what its experiment file expects.
 func (p *Published) Judge(r outdir.Record) ([]Finding, error) {
 	if !r.Builtin {
-		return nil, nil
+		return judgeExpected(r)
 	}
 	var judge func(outdir.Record) ([]Finding, error)
 	switch r.Name {

@@ -40,6 +40,8 @@ type Finding struct {
 	Row    string `json:"row,omitempty"`
 	Column string `json:"column,omitempty"`
 	Point  bool   `json:"point,omitempty"`
+	// Expected is set if the other side is the user's own file of expected numbers.
+	Expected bool `json:"expected,omitempty"`
 	// TheirRow is the row under which the other side prints the cell, if that is not Row.
 	TheirRow    string              `json:"their_row,omitempty"`
 	Ours        string              `json:"ours"`
@@ -63,6 +65,14 @@ func (f Finding) Name() string {
 		row = f.TheirRow
 	}
 	return fmt.Sprintf("%s, row %s, column %s", f.Output, row, f.Column)
+}
+
+// Side names what the rerun was compared with.
+func (f Finding) Side() string {
+	if f.Expected {
+		return "expected"
+	}
+	return "published"
 }
 
 // A CellName is a place in one of our tables.

@@ -34,13 +34,14 @@ const maxSteps = 64
 // Run searches.
 func (s Search) Run(ctx context.Context) (Result, error) {
 	sampler := blind.NewSampler(isa.Default(), s.Seed, s.Setting)
-	result := s.search(func(moved, replicate, trial int) bool {
+	result := s.Over(func(moved, replicate, trial int) bool {
 		return ctx.Err() == nil && sampler.Recovers(moved, replicate, trial)
 	})
 	return result, ctx.Err()
 }
 
-func (s Search) search(recovers func(moved, replicate, trial int) bool) Result {
+// Over searches with any estimator, given whether it recovers in each trial.
+func (s Search) Over(recovers func(moved, replicate, trial int) bool) Result {
 	var result Result
 	_, last := bisect.Range[int]{High: s.N - 1, Move: 1, Stop: -1}.Search(func(step, index int) bool {
 		// Replicate 0 belongs to trials at a fixed h.

@@ -16,7 +16,7 @@ func TestFindsTheLargestPassingH(t *testing.T) {
 		needed := rapid.SampledFrom([]int{5, 96}).Draw(t, "needed")
 		s := Search{Setting: blind.Setting{N: n}, ErrorLevel: map[int]float64{5: 0.96, 96: 0.05}[needed], StepTrials: 100}
 		movedIn, calls := map[int]int{}, 0
-		got := s.search(func(moved, replicate, trial int) bool {
+		got := s.Over(func(moved, replicate, trial int) bool {
 			if before, seen := movedIn[replicate]; seen && before != moved || moved == 1 || moved > n || replicate == 0 {
 				t.Fatalf("h = %d in replicate %d", moved, replicate)
 			}
@@ -36,7 +36,7 @@ func TestFindsTheLargestPassingH(t *testing.T) {
 
 func TestAStepStopsOnceSettled(t *testing.T) {
 	s := Search{Setting: blind.Setting{N: 7}, ErrorLevel: 0.05, StepTrials: 100}
-	if got := s.search(func(int, int, int) bool { return false }); got != (Result{None, 3 * 5}) {
+	if got := s.Over(func(int, int, int) bool { return false }); got != (Result{None, 3 * 5}) {
 		t.Errorf("%+v", got)
 	}
 }

@@ -52,7 +52,7 @@ type Result struct {
 // Run searches.
 func (s Search) Run(ctx context.Context) (Result, error) {
 	var sampler *blind.Sampler
-	result := s.search(func(noise float64, replicate, trial int) bool {
+	result := s.Over(func(noise float64, replicate, trial int) bool {
 		if trial == 0 {
 			setting := s.Setting
 			setting.Noise = noise
@@ -63,7 +63,8 @@ func (s Search) Run(ctx context.Context) (Result, error) {
 	return result, ctx.Err()
 }
 
-func (s Search) search(recovers func(noise float64, replicate, trial int) bool) Result {
+// Over searches with any estimator, given whether it recovers in each trial.
+func (s Search) Over(recovers func(noise float64, replicate, trial int) bool) Result {
 	var result Result
 	passes := func(step int, noise float64) bool {
 		// Negative replicates are used by nothing else, and no two values of h share one.

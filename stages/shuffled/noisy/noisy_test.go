@@ -16,7 +16,7 @@ func TestFindsTheTransitionToHalfAGridStep(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		octave := rapid.Float64Range(-15.9, 47.8).Draw(t, "octave")
 		noiseIn, calls := map[int]float64{}, 0
-		got := hundred.search(func(noise float64, replicate, trial int) bool {
+		got := hundred.Over(func(noise float64, replicate, trial int) bool {
 			if before, seen := noiseIn[replicate]; seen && before != noise || replicate >= 0 {
 				t.Fatalf("noise %g in replicate %d", noise, replicate)
 			}
@@ -32,7 +32,7 @@ func TestFindsTheTransitionToHalfAGridStep(t *testing.T) {
 
 func TestSaysWhyThereIsNoThreshold(t *testing.T) {
 	for want, bearable := range map[Outcome]float64{FailsNoiseless: -1, AboveRange: 0, BelowRange: math.Inf(1)} {
-		if got := hundred.search(func(noise float64, _, _ int) bool { return noise <= bearable }); got.Outcome != want {
+		if got := hundred.Over(func(noise float64, _, _ int) bool { return noise <= bearable }); got.Outcome != want {
 			t.Errorf("recovery up to noise %g: %+v, want outcome %d", bearable, got, want)
 		}
 	}

@@ -1,0 +1,62 @@
+// Package tally sums up the first Trials trials of one setting, whose shards may hold more.
+package tally
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"phaselab/stages/estimate"
+)
+
+func rate[T any](shards [][]T, trials int, hit func(T) bool) estimate.Rate {
+	r := estimate.Rate{Trials: trials}
+	for _, outcome := range slices.Concat(shards...)[:trials] {
+		if hit(outcome) {
+			r.Hits++
+		}
+	}
+	return r
+}
+
+// Critical is the recovery rate at an snr, from each trial's critical snr.
+type Critical struct {
+	Trials int
+	SNR    float64
+}
+
+// Run counts.
+func (c Critical) Run(_ context.Context, shards [][]float64) (estimate.Rate, error) {
+	return rate(shards, c.Trials, func(critical float64) bool { return c.SNR > critical }), nil
+}
+
+// Recovered is the recovery rate, from whether each trial recovered.
+type Recovered struct{ Trials int }
+
+// Run counts.
+func (r Recovered) Run(_ context.Context, shards [][]bool) (estimate.Rate, error) {
+	return rate(shards, r.Trials, func(recovered bool) bool { return recovered }), nil
+}
+
+// Complete is the recovery rate, from how many of its N rows each trial got right.
+type Complete struct{ Trials, N int }
+
+// Run counts.
+func (c Complete) Run(_ context.Context, shards [][]int) (estimate.Rate, error) {
+	return rate(shards, c.Trials, func(right int) bool { return right == c.N }), nil
+}
+
+// Matched is the mean share of the N rows that a trial gets right.
+type Matched struct{ Trials, N int }
+
+// Run averages over trials, since the rows of one trial fail together.
+func (m Matched) Run(_ context.Context, shards [][]int) (estimate.Estimate, error) {
+	shares := make([]float64, m.Trials)
+	for t, right := range slices.Concat(shards...)[:m.Trials] {
+		shares[t] = float64(right) / float64(m.N)
+	}
+	e := estimate.Mean(shares)
+	// Trials that all agree show nothing finer than one swap in one of them.
+	e.Std, e.SE = math.NaN(), max(e.SE, 2/(float64(m.N)*float64(m.Trials)))
+	return e, nil
+}
