@@ -45,6 +45,9 @@ func expectedPairs(path string, t *tables.Table) ([]pair, error) {
 	var pairs []pair
 	var absent []listedCell
 	for _, theirs := range cells {
+		if math.IsInf(float64(theirs.Std), 0) || math.IsInf(float64(theirs.SE), 0) {
+			return nil, theirs.source.Errorf("a spread cannot be infinite")
+		}
 		row, j, ok := locate(t, theirs.row, theirs.column)
 		if !ok || !row.Cells[j].Value.Given() && row.Cells[j].Note == "" {
 			absent = append(absent, theirs)
