@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"phaselab/internal/fault"
 )
@@ -42,11 +43,11 @@ type gridCell struct {
 }
 
 func (l gridLine) name() string {
-	name := l.row.Name
+	parts := []string{l.row.Name}
 	for _, c := range l.choices {
-		name += "/" + c.axis.key + "=" + c.value().text
+		parts = append(parts, c.axis.key+"="+c.value().text)
 	}
-	return name
+	return strings.Join(parts, "/")
 }
 
 // layOut checks the experiment's shape and returns its grid, with no stage added yet.

@@ -36,7 +36,7 @@ var Builtins = []Builtin{
 	{Name: "check-sharpening", Target: "checks", Add: (*Builder).checkSharpening},
 	{Name: "check-remark4", Target: "checks", Add: (*Builder).checkRemark4},
 	{Name: "check-noisy", Target: "checks", Add: (*Builder).checkNoisy},
-	fromFile("checks", "check-alternating", alternatingGain),
+	{Name: "check-alternating", Target: "checks", Add: (*Builder).checkAlternating},
 	{Name: "descent-figure1", Target: "descent", Add: descentFigure1},
 	{Name: "descent-figure2", Target: "descent", Add: descentFigure2},
 	{Name: "descent-figure3", Target: "descent", Add: descentFigure3},

@@ -50,6 +50,24 @@ func (s MovedSearch) Run(ctx context.Context) (hsearch.Result, error) {
 	return result, p.err
 }
 
+// A CoarseSearch bisects over h = k·N/Steps for k below Steps, with one trial a step.
+type CoarseSearch struct {
+	Seed uint64
+	blind.Setting
+	Steps  int // at most N
+	Number int // searches with different numbers share no draws
+}
+
+// Run searches. The result's Moved is the largest k that passed.
+func (s CoarseSearch) Run(ctx context.Context) (hsearch.Result, error) {
+	p := prober{seed: s.Seed}
+	overK := hsearch.Search{Setting: blind.Setting{N: s.Steps - 1}, ErrorLevel: 0.5, StepTrials: 1, Number: s.Number}
+	result := overK.Over(func(k, replicate, trial int) bool {
+		return p.recovers(ctx, s.Setting, k*s.N/s.Steps, replicate, trial)
+	})
+	return result, p.err
+}
+
 // A NoisySearch is Algorithm 1 over log snr.
 type NoisySearch noisy.Search
 

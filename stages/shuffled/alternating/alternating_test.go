@@ -44,6 +44,19 @@ func TestSearchesHonourTheNoise(t *testing.T) {
 	}
 }
 
+func TestCoarseSearchEndsNearTheFineOne(t *testing.T) {
+	const steps = 16
+	setting := blind.Setting{N: 96, P: 12, M: 12, Signal: model.Diagonal, Spectrum: model.Spectrum{1}, Design: model.Gauss}
+	coarse, err := CoarseSearch{Seed: 1, Setting: setting, Steps: steps}.Run(t.Context())
+	if err != nil || coarse.Trials != 4 {
+		t.Fatalf("%+v, %v", coarse, err)
+	}
+	fine, err := MovedSearch{Seed: 2, Setting: setting, ErrorLevel: 0.5, StepTrials: 5}.Run(t.Context())
+	if gap := fine.Moved*steps/setting.N - coarse.Moved; err != nil || gap < -2 || gap > 2 {
+		t.Errorf("the coarse search ends at %d/%d, and the fine one at %d/%d; %v", coarse.Moved, steps, fine.Moved, setting.N, err)
+	}
+}
+
 // A failed trial must not pass for a failure to recover, which would be cached as a result.
 func TestASearchReportsErrors(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())

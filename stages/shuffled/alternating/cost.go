@@ -1,6 +1,8 @@
 package alternating
 
 import (
+	"math"
+
 	"phaselab/stages/shuffled/blind"
 	"phaselab/stages/shuffled/curve"
 	"phaselab/stages/shuffled/hsearch"
@@ -9,7 +11,7 @@ import (
 )
 
 // TrialSeconds estimates the time of one trial near the transition, which takes many assignments.
-func TrialSeconds(s blind.Setting) float64 { return 20 * matching.TrialSeconds(s) }
+func TrialSeconds(s blind.Setting) float64 { return 50 * matching.TrialSeconds(s) }
 
 // Bytes returns the peak memory of one worker, with whitened copies of the data and their covariances.
 func Bytes(s blind.Setting) float64 {
@@ -39,6 +41,9 @@ func (s NoisySearch) Seconds() float64 { return slowdown(s.Setting) * noisy.Sear
 
 // Bytes returns the search's peak memory.
 func (s NoisySearch) Bytes() float64 { return Bytes(s.Setting) }
+
+// Seconds estimates the search's time on one core.
+func (s CoarseSearch) Seconds() float64 { return math.Log2(float64(s.Steps)) * TrialSeconds(s.Setting) }
 
 // Seconds estimates the time of a typical curve.
 func (p Plan) Seconds() float64 { return slowdown(p.Setting) * curve.Plan(p).Seconds() }
