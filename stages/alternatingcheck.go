@@ -11,6 +11,7 @@ import (
 	"phaselab/stages/estimate"
 	"phaselab/stages/shuffled/alternating"
 	"phaselab/stages/shuffled/hsearch"
+	"phaselab/stages/shuffled/threshold"
 	"phaselab/tables"
 )
 
@@ -23,68 +24,66 @@ func (b *Builder) checkAlternating() (Pending, error) {
 	if err != nil {
 		return Pending{}, err
 	}
-	// An alternating trial near its threshold costs as much as several hundred of estimator (18).
-	steps, repeats := 32, max(1, b.Profile.movedSearches/5)
+	// An alternating trial near its threshold costs as much as a hundred of estimator (18).
+	steps, repeats := 128, 3*b.Profile.movedSearches/5
 	if b.Profile.Rough {
-		steps, e.Sweep.P = 16, e.Sweep.P[:2]
+		steps, repeats, e.Sweep.P = 32, 2, e.Sweep.P[:2]
 	}
-	e.Name, e.Title, e.YRange = "check-alternating", "How far the alternating method moves Table 3's thresholds", []float64{0, 1}
+	e.Name, e.Title = "check-alternating", "How far the alternating method moves Table 3's thresholds"
 	e.Notes = []string{
 		"There is no noise, m = p and B = I. P and S are those of Table 3, for estimator (18).",
-		fmt.Sprintf("The alternating row is coarser: it is from %d bisection(s) over multiples of 1/%d with one trial a step, which ends near where half the trials recover. "+
-			"It gives the middle of the last step, ± one step. The gain is over S (5%% recover).", repeats, steps),
+		fmt.Sprintf("The alternating row is coarser: it is from %d searches over multiples of 1/%d with one trial a step, which end near where half the trials recover.", repeats, steps),
+		"The gain is over S (5% recover), ± its standard error.",
 	}
-	searches := make([][]pipeline.Node[hsearch.Result], len(e.Sweep.P))
-	var nodes []pipeline.Handle
-	for j := range searches {
-		pt, err := Setting{N: e.Setting.N, P: &e.Sweep.P[j], Estimator: new(Alternating)}.resolve()
+	var ours []cell
+	for _, p := range e.Sweep.P {
+		c, err := coarseThreshold(site{b, e.Name, "alternating at p = " + strconv.Itoa(p)}, Setting{N: e.Setting.N, P: &p}, steps, repeats)
 		if err != nil {
 			return Pending{}, err
 		}
-		setting, err := pt.unknownB()
-		if err != nil {
-			return Pending{}, err
-		}
-		for i := range repeats {
-			label := site{b, e.Name, "alternating at p = " + strconv.Itoa(pt.p)}.trials(i)
-			node := pipeline.Add(b.Graph, label, alternating.CoarseSearch{Seed: b.Seed, Setting: setting, Steps: steps, Number: i})
-			searches[j], nodes = append(searches[j], node), append(nodes, node)
-		}
+		ours = append(ours, c)
 	}
-	e.finish = func(g grid, o *Output) {
-		passed := make([]float64, len(searches))
-		for j, repeated := range searches {
-			for _, search := range repeated {
-				passed[j] += float64(search.Value().Moved) / float64(steps*repeats)
-			}
-		}
-		addAlternating(o, g.lines[recoverRow].cells, passed, 1/float64(steps))
-	}
+	e.finish = func(g grid, o *Output) { addAlternating(o, ours, g.lines[recoverRow].cells) }
 	pending, err := b.Experiment(e)
-	pending.Nodes = append(pending.Nodes, nodes...)
+	for _, c := range ours {
+		pending.Nodes = append(pending.Nodes, c.node)
+	}
 	return pending, err
 }
 
-// addAlternating is given, for each of the paper's cells, the largest τₕ at which an alternating trial recovered.
-func addAlternating(o *Output, paper []gridCell, passed []float64, step float64) {
-	ours := tables.Row{Heading: tables.Heading{Name: "alternating", Label: "alternating"}, Decimals: 2, Rule: true}
-	gains := tables.Row{Heading: tables.Heading{Name: "gain", Label: "gain"}, Decimals: 2}
-	panel := &o.Figure.Panels[0]
-	series := figures.Series{Name: ours.Label, Kind: figures.Dots, Style: len(panel.Series)}
-	var margins []float64
-	for j, c := range paper {
-		middle, theirs := passed[j]+step/2, c.value()
-		ours.Cells = append(ours.Cells, tableCell(estimate.Estimate{Value: middle, Std: math.NaN(), SE: step}))
-		gains.Cells = append(gains.Cells, tableCell(estimate.Estimate{Value: middle - theirs.Value, Std: math.NaN(), SE: math.Hypot(step, theirs.SE)}))
-		series.Points = append(series.Points, figures.Point{X: c.x.number, Y: middle, Low: middle - step, High: min(1, middle+step), SE: step})
-		margins = append(margins, passed[j]-theirs.Value)
+func coarseThreshold(at site, s Setting, steps, repeats int) (cell, error) {
+	pt, err := s.resolve()
+	if err != nil {
+		return cell{}, err
 	}
-	o.Table.Rows, panel.Series = append(o.Table.Rows, ours, gains), append(panel.Series, series)
+	setting, err := pt.blind()
+	searches := make([]pipeline.Node[hsearch.Result], repeats)
+	for i := range searches {
+		searches[i] = pipeline.Add(at.Graph, at.trials(i), alternating.CoarseSearch{Seed: at.Seed, Setting: setting, Steps: steps, Number: i})
+	}
+	return computed(pipeline.Then(at.Graph, at.estimates(), threshold.MovedShare{N: steps}, searches...), ""), err
+}
+
+// addAlternating adds our thresholds to the table and the figure, and compares them with the paper's.
+func addAlternating(o *Output, ours []cell, paper []gridCell) {
+	row := tables.Row{Heading: tables.Heading{Name: "alternating", Label: "alternating"}, Decimals: 3, Rule: true}
+	gainRow := tables.Row{Heading: tables.Heading{Name: "gain", Label: "gain"}, Decimals: 3}
+	panel := &o.Figure.Panels[0]
+	series := figures.Series{Name: row.Label, Kind: figures.MarkedLine, Style: len(panel.Series)}
+	var gains []float64
+	for j, c := range ours {
+		e, theirs, point := c.value(), paper[j].value(), c.plot()
+		gain := estimate.Estimate{Value: e.Value - theirs.Value, Std: math.NaN(), SE: math.Hypot(e.SE, theirs.SE)}
+		row.Cells, gainRow.Cells = append(row.Cells, tableCell(e)), append(gainRow.Cells, tableCell(gain))
+		point.X = paper[j].x.number
+		series.Points, gains = append(series.Points, point), append(gains, gain.Value)
+	}
+	o.Table.Rows, panel.Series = append(o.Table.Rows, row, gainRow), append(panel.Series, series)
 	o.Claims = []Claim{{
 		Name:      "alternating-gains",
 		Statement: "At every p of Table 3, the alternating method matches every row well beyond the threshold of estimator (18).",
 		Evidence: fmt.Sprintf("It recovers at a τₕ that is %.2f to %.2f above the one at which (18) recovers in 5%% of trials; more than %g is needed.",
-			slices.Min(margins), slices.Max(margins), nearPole),
-		Holds: slices.Min(margins) > nearPole,
+			slices.Min(gains), slices.Max(gains), nearPole),
+		Holds: slices.Min(gains) > nearPole,
 	}}
 }

@@ -52,10 +52,10 @@ func (at site) recoveryCurve(pt point) (pipeline.Node[curve.Curve], string, erro
 		return pipeline.Node[curve.Curve]{}, "", err
 	}
 	trials := cmp.Or(pt.trials, at.Profile.curveTrials)
-	plan := curve.Plan{Seed: at.Seed, Setting: setting, Trials: trials, ShardSize: at.blindShardSize(setting.TrialSeconds())}
+	plan := curve.Plan{Seed: at.Seed, Setting: setting, Trials: trials, ShardSize: at.blindShardSize(setting)}
 	method := fmt.Sprintf("Each point is the share of %d trials that match every row, with its 95%% Wilson band; a curve stops where it is flat.", trials)
 	if pt.estimator == Alternating {
-		plan.ShardSize = at.blindShardSize(alternating.TrialSeconds(setting))
+		plan.ShardSize = alternatingShardSize(setting)
 		return pipeline.Plan(at.Graph, at.estimates(), at.trials(0).Group, alternating.Plan(plan)), method, checkShards(trials, plan.ShardSize)
 	}
 	return pipeline.Plan(at.Graph, at.estimates(), at.trials(0).Group, plan), method, checkShards(trials, plan.ShardSize)

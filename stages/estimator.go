@@ -63,13 +63,17 @@ func snrThreshold(at site, pt point) (cell, error) {
 }
 
 // blindShardSize is shared by single rates and curves, so that they share trials.
-func (at site) blindShardSize(trialSeconds float64) int {
-	return shardSize(trialSeconds, at.Profile.curveShard, 20, 5)
+func (at site) blindShardSize(s blind.Setting) int {
+	return shardSize(s.TrialSeconds(), at.Profile.curveShard, 20, 5)
 }
 
+// Slower trials are asked for in smaller numbers, and a shard is computed whole.
+func matchingShardSize(s blind.Setting) int    { return shardSize(matching.TrialSeconds(s), 10) }
+func alternatingShardSize(s blind.Setting) int { return shardSize(alternating.TrialSeconds(s), 5) }
+
 // addAtH adds the shards of one setting with so many rows moved. All estimators get the same draws.
-func addAtH[S pipeline.Source[Out], Out any](at site, first blind.Shard, trials int, trialSeconds float64, as func(blind.Shard) S) ([]pipeline.Node[Out], error) {
-	first.Seed, first.Count = at.Seed, at.blindShardSize(trialSeconds)
+func addAtH[S pipeline.Source[Out], Out any](at site, first blind.Shard, trials, size int, as func(blind.Shard) S) ([]pipeline.Node[Out], error) {
+	first.Seed, first.Count = at.Seed, size
 	return addShards(at, trials, first.Count, func(start int) S {
 		first.First = start
 		return as(first)
@@ -90,11 +94,11 @@ func rowsRight(at site, pt point, trials int) ([]pipeline.Node[[]int], error) {
 	first := blind.Shard{Setting: setting, Moved: moved}
 	switch pt.estimator {
 	case Oracle:
-		return addAtH(at, first, trials, matching.TrialSeconds(setting), func(s blind.Shard) matching.Oracle { return matching.Oracle(s) })
+		return addAtH(at, first, trials, matchingShardSize(setting), func(s blind.Shard) matching.Oracle { return matching.Oracle(s) })
 	case Alternating:
-		return addAtH(at, first, trials, alternating.TrialSeconds(setting), func(s blind.Shard) alternating.Shard { return alternating.Shard(s) })
+		return addAtH(at, first, trials, alternatingShardSize(setting), func(s blind.Shard) alternating.Shard { return alternating.Shard(s) })
 	default:
-		return addAtH(at, first, trials, matching.TrialSeconds(setting), func(s blind.Shard) matching.Paper { return matching.Paper(s) })
+		return addAtH(at, first, trials, matchingShardSize(setting), func(s blind.Shard) matching.Paper { return matching.Paper(s) })
 	}
 }
 
@@ -111,7 +115,7 @@ func exactRecovery(at site, pt point) (cell, error) {
 		if err != nil {
 			return cell{}, err
 		}
-		shards, err := addAtH(at, blind.Shard{Setting: setting, Moved: moved}, trials, setting.TrialSeconds(), func(s blind.Shard) blind.Shard { return s })
+		shards, err := addAtH(at, blind.Shard{Setting: setting, Moved: moved}, trials, at.blindShardSize(setting), func(s blind.Shard) blind.Shard { return s })
 		return rateCell(at, trials, tally.Recovered{Trials: trials}, shards, err)
 	}
 	shards, err := rowsRight(at, pt, trials)

@@ -11,7 +11,7 @@ import (
 )
 
 // TrialSeconds estimates the time of one trial near the transition, which takes many assignments.
-func TrialSeconds(s blind.Setting) float64 { return 50 * matching.TrialSeconds(s) }
+func TrialSeconds(s blind.Setting) float64 { return 20 * matching.TrialSeconds(s) }
 
 // Bytes returns the peak memory of one worker, with whitened copies of the data and their covariances.
 func Bytes(s blind.Setting) float64 {
