@@ -2,8 +2,9 @@ package linkage
 
 import (
 	"context"
+	"math"
+	"slices"
 
-	"phaselab/internal/assign"
 	"phaselab/internal/isa"
 	"phaselab/internal/linalg"
 	"phaselab/internal/matrix"
@@ -11,52 +12,208 @@ import (
 
 // Match returns the matching of Solve, without the evidence.
 func Match(ctx context.Context, p Problem) ([]int, error) {
-	r, err := Solve(ctx, p)
-	return r.Match, err
+	p, err := p.validated()
+	if err != nil {
+		return nil, err
+	}
+	if p.Method != Alternating {
+		return p.matchAsPrinted(ctx)
+	}
+	found, err := newSolver(ctx, p).search(nil)
+	return found.match, err
 }
 
-// Solve matches the rows by ridge regression and assignment in turn. It does
-// not yet weigh the evidence, so it trusts nothing.
+// Solve matches the rows and weighs the evidence. Where Alternating finds no
+// relation at all, it leaves the rows as they stand.
 func Solve(ctx context.Context, p Problem) (Result, error) {
 	p, err := p.validated()
 	if err != nil {
 		return Result{}, err
 	}
-	w, n := linalg.New(isa.Default()), p.Y.Rows
-	match, b := p.Start, p.Coefficients
-	for range 3 {
-		if p.Method != Oracle {
-			x, g := matrix.New(n, p.X.Cols), matrix.New(p.X.Cols, p.X.Cols)
-			for i, j := range match {
-				for k := 0; j >= 0 && k < x.Cols; k++ {
-					x.Set(i, k, p.X.At(j, k))
-				}
-			}
-			b = matrix.New(p.X.Cols, p.Y.Cols)
-			w.Mul(b, x.T(), p.Y.N())
-			if p.Method == Alternating {
-				w.Gram(g, x.T())
-				for k := range g.Cols {
-					g.Set(k, k, g.At(k, k)*1.000001+1e-12)
-				}
-				if err := w.Cholesky(g); err != nil {
-					return Result{}, err
-				}
-				w.Solve(g, b)
-				w.SolveTransposed(g, b)
-			}
-		}
-		fitted := matrix.New(p.X.Rows, p.Y.Cols)
-		w.Mul(fitted, p.X.N(), b.N())
-		s, err := assign.Solve(ctx, assign.NewProduct(isa.Default(), p.Y, fitted, nil, nil))
-		if err != nil {
+	var printed []int
+	if p.Method != Alternating {
+		if printed, err = p.matchAsPrinted(ctx); err != nil {
 			return Result{}, err
 		}
-		if match = s.Column; p.Method != Alternating {
-			break
+	}
+	s := newSolver(ctx, p)
+	found, err := s.search(printed)
+	if err != nil {
+		return Result{}, err
+	}
+	if printed != nil {
+		found.match = printed
+	}
+	return s.report(found), nil
+}
+
+// A solver is a Problem in whitened coordinates.
+type solver struct {
+	Problem
+	ctx    context.Context
+	work   *linalg.Workspace
+	blocks []block
+	twins  duplicates
+	// x ends with a coordinate of ones, for the intercept; for Oracle it holds
+	// the predictions instead. The rows of X are followed by the blocks' means.
+	x           matrix.Dense
+	y, yDamped  matrix.Dense
+	xVariance   float64   // summed over the coordinates
+	logMarginal []float64 // the log density of each row of Y on its own
+}
+
+// damping is the ridge on correlations in whitening. In real tables, directions
+// of little variance are mostly noise.
+var damping = 0.3
+
+func newSolver(ctx context.Context, p Problem) *solver {
+	s := &solver{Problem: p, ctx: ctx, work: linalg.New(isa.Default()), blocks: p.split(),
+		twins: duplicates{countCopies(p.X, p.XBlock), countCopies(p.Y, p.YBlock)}}
+	y := standardiseRobustly(s.work, p.Y)
+	// With as many coordinates as rows, whitening would put all rows equally far apart.
+	whitener := y.whitener(s.work, 0, max(1, p.Y.Rows/2))
+	if whitener.Rows == 0 {
+		return s
+	}
+	s.y = product(s.work, whitener.N(), y.rows.N())
+	s.yDamped = product(s.work, y.whitener(s.work, damping, p.Y.Cols).N(), y.rows.N())
+	s.logMarginal = squaredLengths(s.y)
+	marginal := fitStudent(s.y.Rows, s.logMarginal, filled(p.Y.Rows, 1.0))
+	for i, squared := range s.logMarginal {
+		s.logMarginal[i] = marginal.logDensity(squared)
+	}
+	if p.Method == Oracle {
+		fitted := p.predict(s.work)
+		for k := range fitted.Cols {
+			for j, v := range fitted.Col(k) {
+				fitted.Set(j, k, (v-y.mean[k])/y.scale[k])
+			}
+		}
+		s.x = product(s.work, whitener.N(), fitted.T())
+		return s
+	}
+	x := standardiseRobustly(s.work, p.X)
+	if whitener = x.whitener(s.work, damping, p.X.Cols); whitener.Rows == 0 {
+		return s
+	}
+	s.x = matrix.New(whitener.Rows+1, p.X.Rows+len(s.blocks))
+	s.work.Mul(s.x.Block(0, 0, whitener.Rows, p.X.Rows), whitener.N(), x.rows.N())
+	s.xVariance = float64(whitener.Rows)
+	s.xVariance = min(s.xVariance, dot(s.x.Data, s.x.Data)/float64(p.X.Rows))
+	for j := range p.X.Rows {
+		s.x.Set(whitener.Rows, j, 1)
+	}
+	for b, rows := range s.blocks {
+		mean := s.x.Col(p.X.Rows + b)
+		for _, j := range rows.x {
+			for k, v := range s.x.Col(j) {
+				mean[k] += v / float64(len(rows.x))
+			}
 		}
 	}
-	return Result{Match: match, Confidence: make([]float64, n), Suspect: make([]bool, n), Ambiguous: make([]bool, n),
-		Coefficients: b, Intercept: make([]float64, p.Y.Cols), MisfitBefore: make([]float64, n), MisfitAfter: make([]float64, n),
-		Reason: "the evidence was not weighed"}, nil
+	return s
+}
+
+// A finding is a matching and what led to it. Its anchor is nil if there was
+// nothing to fit, and its model is nil if no relation was found.
+type finding struct {
+	match  []int
+	anchor *anchor
+	model  *model
+	prior  prior
+	beliefs
+}
+
+// search finds a relation along Start, along the order of the rows, in the
+// blocks or in the oracle's matching, and then alternates from it.
+func (s *solver) search(printed []int) (finding, error) {
+	start := slices.Clone(s.Start)
+	for i, j := range start {
+		if j >= 0 && !s.allowed(i, j) {
+			start[i] = -1
+		}
+	}
+	if s.x.Rows == 0 || len(s.blocks) == 0 || s.Method == Paper && min(s.X.Rows, s.Y.Rows) < s.X.Cols+spareRows {
+		return finding{match: start}, s.ctx.Err()
+	}
+	a, err := s.anchorAt(start)
+	if err == nil && !a.sharp {
+		a, err = s.reorder(a)
+	}
+	if err != nil {
+		return finding{}, err
+	}
+	best := finding{match: start, anchor: a}
+	if a.evidence > minEvidence/2 {
+		if best, err = s.alternate(a, a.model); err != nil || s.judge(best) == sound {
+			return best, err
+		}
+	}
+	hint := pairing{printed, filled(s.Y.Rows, 1.0)}
+	if s.Method != Oracle {
+		if len(s.blocks) < 2 {
+			return best, nil
+		}
+		hint.partner = filled(s.Y.Rows, -1)
+		for b, rows := range s.blocks {
+			for _, i := range rows.y {
+				hint.partner[i] = s.X.Rows + b
+			}
+		}
+	}
+	var m *model
+	for range 3 {
+		if m, err = s.fit(hint, m); err != nil {
+			return finding{}, err
+		}
+	}
+	loose := &anchor{pairing: pairing{start, make([]float64, len(start))}, model: m}
+	if s.Method != Oracle {
+		loose.evidence = sum(m.logRatios(hint.partner))
+	}
+	other, err := s.alternate(loose, m)
+	if err != nil || s.judge(other) == sound || best.model == nil && loose.evidence > minEvidence {
+		return other, err
+	}
+	return best, nil
+}
+
+// alternate weighs all pairs under the model and refits the model to the
+// likely ones, in turn, until the beliefs settle or stop sharpening.
+func (s *solver) alternate(a *anchor, m *model) (finding, error) {
+	f := finding{anchor: a, model: m, prior: s.newPrior(a, sum(a.weight), 0)}
+	pairs := 0.0
+	for _, b := range s.blocks {
+		pairs += float64(len(b.x)) * float64(len(b.y))
+	}
+	rounds := int(clamp(2e9/pairs, 5, 40))
+	held, before := a.pairing, a.pairing
+	highest, stalled := 0.0, 0
+	for round := 1; ; round++ {
+		g, err := s.candidates(f.model, held, f.prior)
+		if err != nil {
+			return finding{}, err
+		}
+		f.beliefs = g.propagate()
+		next, change := f.training(), 0.0
+		for i, j := range next.partner {
+			if j == before.partner[i] {
+				change += math.Abs(next.weight[i] - before.weight[i])
+			} else {
+				change += max(next.weight[i], before.weight[i])
+			}
+		}
+		total := sum(next.weight)
+		if stalled++; total > 1.01*highest {
+			highest, stalled = total, 0
+		}
+		if round == rounds || stalled == 3 || change < 0.002*total {
+			f.match = f.decide(s.twins)
+			return f, nil
+		}
+		if f.model, err = s.fit(next, f.model); err != nil {
+			return finding{}, err
+		}
+		before, held.weight, f.prior = next, f.stayed, s.newPrior(a, sum(f.stayed), sum(f.lonely))
+	}
 }
