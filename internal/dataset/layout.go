@@ -79,7 +79,7 @@ func (l layout) tally(row sheet.Row) (t tally) {
 func (t *Table) layOut(headerLine int) error {
 	rows, l := t.source.Rows, t.survey()
 	if len(l.numeric) == 0 {
-		return fault.Input("%s: no column of numbers in its %d rows", t.Name, len(rows))
+		return fault.Input("%s: no row holds a number", t.Name)
 	}
 	header, start := l.findHeader(rows)
 	if headerLine == 0 {
@@ -110,27 +110,38 @@ func (t *Table) layOut(headerLine int) error {
 
 // findHeader returns the header's index, or -1, and the index at which data may start.
 func (l layout) findHeader(rows []sheet.Row) (header, start int) {
-	header, best := -1, 0
-	for i, row := range rows {
+	full := slices.IndexFunc(rows, l.isFull)
+	if full < 0 {
+		full = len(rows) - 1
+	}
+	header, widest := -1, 0
+	for i, row := range rows[:full] {
+		// A title fills few cells. Of two equally full rows the lower is the header, unless it gives units or data.
 		t := l.tally(row)
-		if t.numbers > t.words && 2*t.numbers > len(l.numeric) && 2*t.filled > l.width && !isComment(row) || t.numbers == len(l.numeric) && len(row.Cells) == l.width {
-			switch {
-			case header >= 0:
-				return header, header + 1
-			case l.isNumberedHeader(row, rows[i+1:]):
-				return i, i + 1
-			}
-			for i > 0 && l.hasGaps(rows[i-1]) {
-				i--
-			}
-			return -1, i
-		}
-		// A title fills few cells. Of two full rows the lower is the header, unless it gives units.
-		if t.words > 0 && 2*t.words >= len(l.numeric) && (t.filled > 1 || l.width <= 2 && len(l.numeric) == 1) && (header < 0 || t.filled >= best && !isUnits(row)) {
-			header, best = i, t.filled
+		named := t.words > 0 && 2*t.words >= len(l.numeric) && (t.filled > 1 || l.width <= 2 && len(l.numeric) == 1)
+		if named && (header < 0 || !isUnits(row) && t.filled >= widest+count(t.numbers > 0)) {
+			header, widest = i, t.filled
 		}
 	}
-	return header, header + 1
+	if header >= 0 {
+		return header, header + 1
+	}
+	for start = full; start > 0 && l.hasGaps(rows[start-1]); {
+		start--
+	}
+	if l.isNumberedHeader(rows[start], rows[start+1:]) {
+		return start, start + 1
+	}
+	return -1, start
+}
+
+// isFull reports whether a row has most of a typical row's numbers.
+func (l layout) isFull(row sheet.Row) bool {
+	t := l.tally(row)
+	if t.numbers == len(l.numeric) && len(row.Cells) == l.width {
+		return true
+	}
+	return 2*t.numbers > len(l.numeric) && 2*t.filled > l.width && !isComment(row)
 }
 
 // hasGaps reports whether a row above the first full one is data too.
@@ -169,7 +180,7 @@ func (l layout) isNumberedHeader(row sheet.Row, below []sheet.Row) bool {
 		return row.Cell(columns[0]) == "0" && (whole == 0 && len(below) >= 10 || len(columns) < len(l.numeric))
 	case fromOrigin && len(columns) < len(l.numeric):
 		return true
-	case names.even && names.whole && (fromOrigin || len(columns) > 2):
+	case names.even && names.whole && (fromOrigin || len(columns) > 2 || 1900 <= names.first && names.first <= 2100):
 		return whole == 0 || len(columns) > 3 && even == 0
 	}
 	return len(columns) >= 10 && rising == 0
@@ -275,7 +286,9 @@ func (l layout) interrupts(row, header sheet.Row, top bool) bool {
 		return t.numbers < len(l.numeric)
 	case t.numbers > 0:
 		return false
-	case top && t.words > 0 && (len(l.numeric) > 1 || isUnits(row)), slices.Equal(row.Cells, header.Cells):
+	case slices.Equal(row.Cells, header.Cells):
+		return true
+	case top && header.Line > 0 && (t.words > 0 && (len(l.numeric) > 1 || isUnits(row)) || text == "-" && l.width > 1):
 		return true
 	}
 	return l.width > 1 && t.filled == 1 && (len(row.Cells) == 1 && l.Tab() == "" && t.words > 0 || strings.HasPrefix(text, "#"))

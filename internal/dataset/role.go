@@ -76,6 +76,9 @@ func (t *Table) textRole(c Column, name string, numbers int) Role {
 	return Text
 }
 
+// The years 2000 to 2039 as spreadsheets count days, which is how a date shows once its format is lost.
+const firstSerial, lastSerial = 36526, 51135
+
 // integerRole tells labels from counts and other whole-number measurements. It sorts values.
 func (t *Table) integerRole(c Column, name string, values []float64) Role {
 	n := float64(len(values))
@@ -95,10 +98,12 @@ func (t *Table) integerRole(c Column, name string, values []float64) Role {
 	digits := len(wholeText(high))
 	sameLength := low > 0 && len(wholeText(low)) == digits
 	switch {
-	case areDates(values), low >= 9e8 && strings.Contains(name, "time"):
-		return Date
 	case idName().MatchString(name), distinct && maybeIDName().MatchString(name), t.hasLeadingZeros(c):
 		return ID
+	case areDates(values), low >= 9e8 && strings.Contains(name, "time"):
+		return Date
+	case low >= firstSerial && high <= lastSerial && n >= 8 && (ascending || high-low <= 3*365):
+		return Date
 	case repeats == 0 && high-low+1 == n && (n >= 8 || n >= 3 && c.Index == 0 && ascending):
 		if low > 1 {
 			return ID

@@ -105,7 +105,7 @@ func readGrid(s *sheet.Sheet) (g grid, err error) {
 		}
 		cells = cells[slices.IndexFunc(cells, func(cell string) bool { return cell != "" }):]
 		first, started := cells[0], g.rows != nil || g.intercept != nil
-		if !started && (strings.EqualFold(first, termHeader) || isWord(cells[len(cells)-1])) {
+		if !started && (strings.EqualFold(first, termHeader) || isWord(cells[len(cells)-1]) && isWord(cells[len(cells)/2])) {
 			header = cells
 			continue
 		}

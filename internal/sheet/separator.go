@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,13 +14,13 @@ const sampleRows = 200
 // separator picks the one that cuts the most rows into equally many cells.
 // The comma comes last, since it may be a decimal mark.
 func separator(text []byte) rune {
-	lines, _ := split(text, '\x1f', sampleRows) // The rows before an error still count.
+	lines := firstLines(text)
 	if isDecimalCommaColumn(lines) {
 		return ';'
 	}
 	best, bestRows := ',', 0
 	for _, candidate := range "\t;|," {
-		rows, _ := split(text, candidate, sampleRows)
+		rows, _ := split(text, candidate, sampleRows) // The rows before an error still count.
 		widths := map[int]int{}
 		for _, row := range rows {
 			if width := len(row.Cells); width > 1 {
@@ -29,20 +30,30 @@ func separator(text []byte) rune {
 			}
 		}
 	}
-	if 2*bestRows < len(lines) {
-		if isSpaced(lines[len(lines)/2].Cell(0)) {
-			return ' '
-		}
+	if 2*bestRows < len(lines) && isSpaced(lines[len(lines)/2]) {
+		return ' '
 	}
 	return best
 }
 
-// isSpaced reports whether a line is several numbers with spaces between, as NumPy saves them.
+func firstLines(text []byte) (lines []string) {
+	for line := range bytes.Lines(text) {
+		if line = bytes.TrimSpace(line); len(line) > 0 {
+			lines = append(lines, string(line))
+		}
+		if len(lines) == sampleRows {
+			break
+		}
+	}
+	return lines
+}
+
+// isSpaced reports whether a line is numbers with spaces between, perhaps after a name, as NumPy and R save them.
 func isSpaced(line string) bool {
 	fields := strings.Fields(line)
-	return len(fields) > 1 && readings(line) == 0 && !slices.ContainsFunc(fields, func(field string) bool {
+	return len(fields) > 1 && readings(line) == 0 && !slices.ContainsFunc(fields[1:], func(field string) bool {
 		_, err := strconv.ParseFloat(field, 64)
-		return err != nil
+		return err != nil && !IsMissing(field)
 	})
 }
 
@@ -53,18 +64,22 @@ var (
 
 // isDecimalCommaColumn tells one column of numbers such as 3,14 from two columns of integers:
 // by a header of one cell, or by digits that no integer has.
-func isDecimalCommaColumn(lines []Row) bool {
-	pairs, sign := 0, false
-	for i, line := range lines {
-		text := line.Cell(0)
-		if !commaPair().MatchString(text) {
-			if pairs == 0 && strings.Contains(text, ",") && i+1 < len(lines) && commaPair().MatchString(lines[i+1].Cell(0)) {
-				return false
-			}
-			continue
-		}
-		pairs++
-		sign = sign || onlyFraction().MatchString(text) || pairs == 1 && i > 0 && !strings.HasPrefix(text, "1,") && !strings.HasPrefix(text, "0,")
+func isDecimalCommaColumn(lines []string) bool {
+	first := slices.IndexFunc(lines, func(line string) bool { return line[0] <= '9' && commaPair().MatchString(line) })
+	if first < 0 || first > 0 && strings.Contains(lines[first-1], ",") {
+		return false
 	}
-	return sign && 2*pairs > len(lines)
+	pairs, counting, fraction := 0, true, false
+	origin := 0
+	if strings.HasPrefix(lines[first], "1,") {
+		origin = 1
+	}
+	for i, line := range lines[first:] {
+		if commaPair().MatchString(line) {
+			pairs++
+			counting = counting && strings.HasPrefix(line, strconv.Itoa(origin+i)+",")
+			fraction = fraction || onlyFraction().MatchString(line)
+		}
+	}
+	return 2*pairs > len(lines) && (fraction || first > 0 && !counting)
 }

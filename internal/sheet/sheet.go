@@ -73,7 +73,7 @@ func Parse(name string, data []byte) (*Sheet, error) {
 	if err != nil {
 		return nil, fault.Input("%s: %w", name, err)
 	}
-	if bytes.IndexByte(text[:min(len(text), 4096)], 0) >= 0 {
+	if bytes.Count(text[:min(len(text), 4096)], []byte{0}) > 2 {
 		return nil, fault.Input("%s: not separated text or a plain .xlsx workbook: save it as one of those", name)
 	}
 	if !bytes.Contains(text, []byte("\n")) {

@@ -50,3 +50,19 @@ func TestWhatCannotBeReadIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestOneColumnOrTwo(t *testing.T) {
+	for text, want := range map[string]int{
+		"y\n3,14\n2,5\n7,1\n":    1,
+		"3,14\n2,05\n7,1\n":      1,
+		"1 234\n5 678\n9 012\n":  1,
+		"3,14\n2,5\n7,1\n":       2,
+		"a,b\n3,14\n2,05\n7,1\n": 2,
+		"y\n1,14\n2,5\n3,1\n":    2,
+		"1.5 2\n3 4\n5 6\n":      2,
+	} {
+		if s, err := Parse("f.csv", []byte(text)); err != nil || len(s.Rows[2].Cells) != want {
+			t.Errorf("%q: %v, %v; want %d cells", text, s, err, want)
+		}
+	}
+}
