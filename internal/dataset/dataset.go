@@ -43,7 +43,7 @@ func (c Column) Name() string {
 	return c.Header
 }
 
-// FindHeader, in place of a line number, lets New find the header.
+// FindHeader is the header line that lets New find the header.
 const FindHeader = -1
 
 // New finds the table in a sheet. The header is on the given line; 0 means that there is none.

@@ -26,7 +26,7 @@ func (j *Join) figure() figures.Figure {
 	return figures.Figure{Columns: 2, Panels: []figures.Panel{
 		{Name: "before", Title: "As given", X: rows, Y: misfit, Series: j.scatter(func(p pair) float64 { return max(p.before, leastMisfit) })},
 		{Name: "after", Title: after, X: rows, Y: misfit, Series: j.scatter(func(p pair) float64 { return max(p.after, leastMisfit) })},
-		{Name: "matching", Title: "Where each row belongs", X: rows, Y: figures.Axis{Label: "row of X"}, Series: j.scatter(func(p pair) float64 {
+		{Name: "matching", Title: "Partner", X: rows, Y: figures.Axis{Label: "row of X"}, Series: j.scatter(func(p pair) float64 {
 			if p.x < 0 {
 				return math.NaN()
 			}

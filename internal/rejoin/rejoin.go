@@ -106,13 +106,13 @@ func sameFile(a, b string) bool {
 }
 
 func readTable(source Source) (*dataset.Table, error) {
-	s, err := sheet.ReadTab(source.Path, source.Tab)
+	const limit = linkage.MaxRows + 100 // with room for titles, totals and the like
+	s, err := sheet.ReadPart(source.Path, source.Tab, limit)
 	if err != nil {
 		return nil, err
 	}
-	const notData = 100 // titles, totals and the like
-	if len(s.Rows) > linkage.MaxRows+notData {
-		return nil, fault.Input("%s: too large: %d rows, and the limit is %d", s.Name, len(s.Rows), linkage.MaxRows)
+	if len(s.Rows) == limit {
+		return nil, fault.Input("%s: too large: the limit is %d rows", s.Name, linkage.MaxRows)
 	}
 	return dataset.New(s, source.HeaderLine)
 }

@@ -20,7 +20,7 @@ func separator(text []byte) rune {
 	}
 	best, bestRows := ',', 0
 	for _, candidate := range "\t;|," {
-		rows, _ := split(text, candidate, sampleRows) // The rows before an error still count.
+		rows, _ := split(bytes.NewReader(text), candidate, sampleRows) // The rows before an error still count.
 		widths := map[int]int{}
 		for _, row := range rows {
 			if width := len(row.Cells); width > 1 {

@@ -3,6 +3,7 @@
 package sheet
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/csv"
 	"errors"
@@ -50,36 +51,49 @@ const (
 var errTooLarge = fmt.Errorf("too large: the limits are %d MB and %d million cells", maxBytes>>20, MaxCells/1_000_000)
 
 // Read reads the file at path.
-func Read(path string) (*Sheet, error) { return ReadTab(path, "") }
+func Read(path string) (*Sheet, error) { return ReadPart(path, "", allRows) }
 
-// ReadTab is Read with a choice of worksheet, by name or number, which separated text ignores.
-func ReadTab(path, tab string) (*Sheet, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > maxBytes {
+const allRows = -1
+
+// ReadPart reads the first rows, up to limit, of a worksheet that is given by name or number,
+// or is empty to be found. Separated text ignores tab.
+func ReadPart(path, tab string, limit int) (*Sheet, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fault.Input("%w", err)
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > maxBytes {
 		return nil, fault.Input("%s: %w", path, errTooLarge)
 	}
-	data, err := os.ReadFile(path)
-	switch {
-	case err != nil:
-		return nil, fault.Input("%w", err)
-	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
-		return parseWorkbook(path, data, tab)
+	r := bufio.NewReader(file)
+	if magic, _ := r.Peek(4); string(magic) == "PK\x03\x04" {
+		return parseWorkbook(path, r, tab, limit)
 	}
-	return Parse(path, data)
+	return parseText(path, r, limit)
 }
 
-// Parse reads separated text. The name is for messages. Bytes that are not UTF-8 stay as they are.
+// Parse reads separated text. The name is for messages.
 func Parse(name string, data []byte) (*Sheet, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return nil, fault.Input("%s: %w", name, err)
-	}
-	if bytes.Count(text[:min(len(text), 4096)], []byte{0}) > 2 {
+	return parseText(name, bytes.NewReader(data), allRows)
+}
+
+// parseText leaves bytes that are not UTF-8 as they are.
+func parseText(name string, r io.Reader, limit int) (*Sheet, error) {
+	const headBytes = 1 << 20
+	r = transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	head, err := io.ReadAll(io.LimitReader(r, headBytes))
+	if bytes.Count(head[:min(len(head), 4096)], []byte{0}) > 2 {
 		return nil, fault.Input("%s: not separated text or a plain .xlsx workbook: save it as one of those", name)
 	}
-	if !bytes.Contains(text, []byte("\n")) {
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	if err == nil && !bytes.Contains(head, []byte("\n")) {
+		head, err = io.ReadAll(io.MultiReader(bytes.NewReader(head), r))
+		head, r = bytes.ReplaceAll(head, []byte("\r"), []byte("\n")), bytes.NewReader(nil)
 	}
-	rows, err := split(text, separator(text), -1)
+	var rows []Row
+	if err == nil {
+		rows, err = split(io.MultiReader(bytes.NewReader(head), r), separator(head), limit)
+	}
 	if err != nil {
 		return nil, fault.Input("%s: %w", name, err)
 	}
@@ -90,9 +104,9 @@ func hasContent(cells []string) bool {
 	return slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
 }
 
-// split reads up to limit rows, or all if limit is negative.
-func split(text []byte, separator rune, limit int) ([]Row, error) {
-	reader := csv.NewReader(bytes.NewReader(text))
+// split reads up to limit rows.
+func split(r io.Reader, separator rune, limit int) ([]Row, error) {
+	reader := csv.NewReader(r)
 	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, true
 	var rows []Row
 	total := 0

@@ -1,9 +1,9 @@
 package sheet
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,8 +15,8 @@ import (
 )
 
 // parseWorkbook reads one worksheet. Numbers come as stored, whatever their display format, and dates as ISO text.
-func parseWorkbook(name string, data []byte, tab string) (*Sheet, error) {
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: 2 * maxBytes})
+func parseWorkbook(name string, r io.Reader, tab string, limit int) (*Sheet, error) {
+	book, err := excelize.OpenReader(r, excelize.Options{UnzipSizeLimit: 2 * maxBytes})
 	if err != nil {
 		return nil, fault.Input("%s: not a readable .xlsx workbook: %w", name, err)
 	}
@@ -24,7 +24,7 @@ func parseWorkbook(name string, data []byte, tab string) (*Sheet, error) {
 	if tab, err = chooseTab(book, tab); err != nil {
 		return nil, fault.Input("%s: %w", name, err)
 	}
-	rows, err := readRows(book, tab, -1, excelize.Options{RawCellValue: true})
+	rows, err := readRows(book, tab, limit, excelize.Options{RawCellValue: true})
 	if err == nil {
 		err = spellDates(book, tab, rows)
 	}
@@ -72,7 +72,7 @@ func holdsTable(book *excelize.File, tab string) bool {
 	return visible && len(rows) >= 3
 }
 
-// readRows reads up to limit rows, or all if limit is negative.
+// readRows reads up to limit rows.
 func readRows(book *excelize.File, tab string, limit int, options excelize.Options) ([]Row, error) {
 	var rows []Row
 	err := eachRow(book, tab, options, func(row Row) bool {
@@ -138,7 +138,7 @@ func spellDates(book *excelize.File, tab string, rows []Row) error {
 				rows[i].Cells[j] = strings.TrimSuffix(cell, " 00:00:00")
 			}
 		}
-		return true
+		return i < len(rows)
 	})
 }
 

@@ -46,7 +46,7 @@ func TestWorkbook(t *testing.T) {
 		t.Errorf("two sheets of data: %v", err)
 	}
 	for _, tab := range []string{"more", "3"} {
-		if s, err := ReadTab(path, tab); err != nil || s.Tab != "More" {
+		if s, err := ReadPart(path, tab, allRows); err != nil || s.Tab != "More" {
 			t.Errorf("sheet %s: %v, %v", tab, s, err)
 		}
 	}
