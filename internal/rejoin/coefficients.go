@@ -180,7 +180,7 @@ func (g *grid) dropNumbering(p, m int) {
 	for i, row := range g.rows {
 		first[i] = row[0]
 	}
-	if g.width() == m+1 && g.terms == nil && isNumbering(first) {
+	if len(g.rows) == p && g.width() == m+1 && g.terms == nil && isNumbering(first) {
 		for i := range g.rows {
 			g.rows[i] = g.rows[i][1:]
 		}
