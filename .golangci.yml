@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [slurm]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocritic, intrange, misspell, modernize, nilerr, nolintlint, revive, unconvert, unparam, usetesting]

@@ -6,7 +6,7 @@ FLAGS = $(strip $(if $(PROFILE),--profile $(PROFILE)) $(if $(SEED),--seed $(SEED
 VERSION = $(shell git describe --tags --always --dirty 2>/dev/null)
 export CGO_ENABLED = 0
 
-.PHONY: tables figures checks descent all dist diff build test lint bench generate install clean
+.PHONY: tables figures checks descent all dist diff build test test-slurm lint bench generate install clean
 
 tables figures checks descent all: build
 	@bin/phaselab run $@ $(FLAGS)
@@ -19,6 +19,10 @@ build:
 
 test:
 	$(GO) test ./...
+
+# Needs root, and Debian's slurmd, slurmctld, slurm-client and munge.
+test-slurm:
+	$(GO) test -count=1 -tags slurm -run Slurm ./faulttest
 
 lint:
 	$(GOLANGCI_LINT) run ./...

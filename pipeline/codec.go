@@ -30,13 +30,17 @@ type product struct {
 
 func encode[S, T any](stage S, result T) (product, error) {
 	payload, err := encoding.Marshal(result)
-	p := product{payload: payload}
+	return product{payload, countUnits(stage, result)}, err
+}
+
+func countUnits[S, T any](stage S, result T) int {
 	if counted, ok := any(stage).(Counted); ok {
-		p.units = counted.Units()
-	} else if counted, ok := any(result).(Counted); ok {
-		p.units = counted.Units()
+		return counted.Units()
 	}
-	return p, err
+	if counted, ok := any(result).(Counted); ok {
+		return counted.Units()
+	}
+	return 0
 }
 
 func decodeAll[T any](nodes []*node) ([]T, error) {

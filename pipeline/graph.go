@@ -18,16 +18,17 @@ type Graph struct {
 	nodes   []*node
 	known   map[string]*node
 	checked map[reflect.Type]bool
-	ready   []*node // nodes whose inputs are done, not yet looked up in the cache
-	missing []*node // nodes that the cache lacks, not yet queued
-	err     error   // the first stage refused
+	adders  map[reflect.Type]adder // of every type of source, even those that a plan has yet to ask for
+	ready   []*node                // nodes whose inputs are done, not yet looked up in the cache
+	missing []*node                // nodes that the cache lacks, not yet queued
+	err     error                  // the first stage refused
 
 	secondsLeft float64
 }
 
 // NewGraph returns an empty graph for stages whose source is in code.
 func NewGraph(code *fingerprint.Tree) *Graph {
-	return &Graph{code: code, known: map[string]*node{}, checked: map[reflect.Type]bool{}}
+	return &Graph{code: code, known: map[string]*node{}, checked: map[reflect.Type]bool{}, adders: map[reflect.Type]adder{}}
 }
 
 type state int
@@ -51,6 +52,8 @@ type node struct {
 	// compute runs the nodes of one batch, this node first.
 	compute func(ctx context.Context, batch []*node) ([]product, error)
 	batch   string
+	// units is set on sources. It counts the work behind a payload that was computed elsewhere.
+	units func() int
 	// advance is set on the node that stands for a whole plan, which is not itself a stage.
 	advance     func() error
 	sourceGroup string // of the plan's sources
@@ -81,8 +84,10 @@ func (n Node[T]) Value() T {
 	if !n.Done() {
 		panic("pipeline: " + n.node.label.String() + " has not run")
 	}
-	return must(decode[T](n.node.payload))
+	return n.decoded()
 }
+
+func (n Node[T]) decoded() T { return must(decode[T](n.node.payload)) }
 
 // AllDone reports whether every one of the nodes is Done.
 func AllDone(nodes []Handle) bool {
@@ -98,6 +103,8 @@ func Add[S Source[Out], Out any](g *Graph, label Label, stage S) Node[Out] {
 	if !fresh {
 		return Node[Out]{n}
 	}
+	learn[S](g)
+	n.units = func() int { return countUnits(stage, Node[Out]{n}.decoded()) }
 	run := func(ctx context.Context, _ []S) ([]Out, error) {
 		result, err := stage.Run(ctx)
 		return []Out{result}, err

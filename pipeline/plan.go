@@ -24,6 +24,7 @@ func Plan[S Source[In], In, Out any](g *Graph, label Label, sourceGroup string, 
 		sources []Node[In]
 		wave    Node[decision[S, Out]]
 	)
+	learn[S](g)
 	plan.sourceGroup = sourceGroup
 	if timed, ok := planner.(Timed); ok {
 		g.setSeconds(plan, timed.Seconds())

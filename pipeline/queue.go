@@ -16,8 +16,8 @@ type task struct {
 // A taskQueue serves steps before sources: they are short, and they release more work.
 type taskQueue struct{ steps, sources []*task }
 
-func (q *taskQueue) push(nodes []*node) {
-	for _, t := range batched(nodes) {
+func (q *taskQueue) push(tasks []*task) {
+	for _, t := range tasks {
 		if len(t.nodes[0].inputs) > 0 {
 			q.steps = append(q.steps, t)
 		} else {

@@ -17,6 +17,8 @@ type Runner struct {
 	Progress func(done, left float64)
 	// Damaged, if set, is told of each broken entry as Load or Run comes upon it.
 	Damaged func(description string)
+	// Executor, if set, is sent the costly sources in waves, each time that nothing else is left to do.
+	Executor Executor
 
 	Stats Stats
 }
@@ -93,6 +95,7 @@ func (r *Runner) Run(ctx context.Context, g *Graph) error {
 	defer cancel(nil)
 	var (
 		queue    taskQueue
+		wave     []*task
 		finished = make(chan *task)
 		running  int
 		bytes    float64
@@ -102,8 +105,18 @@ func (r *Runner) Run(ctx context.Context, g *Graph) error {
 			if err := r.Load(g); err != nil {
 				cancel(err)
 			}
-			queue.push(g.missing)
-			g.missing = nil
+			here, away := r.setAside(batched(g.missing))
+			queue.push(here)
+			g.missing, wave = nil, append(wave, away...)
+		}
+		if ctx.Err() == nil && running == 0 && queue.next() == nil && len(wave) > 0 {
+			kept, err := r.send(ctx, g, wave)
+			if err != nil {
+				return err
+			}
+			queue.push(kept)
+			wave = nil
+			continue
 		}
 		for ctx.Err() == nil && running < max(r.Jobs, 1) {
 			t := queue.next()

@@ -26,7 +26,7 @@ type Batcher[S, Out any] interface {
 }
 
 // A Timed stage estimates its core-seconds, and a Timed planner those of all that it
-// will ask for. Estimates only feed progress reports and the size of batches.
+// will ask for. Estimates only feed progress reports, the size of batches and where they run.
 type Timed interface{ Seconds() float64 }
 
 // A Sized stage estimates its peak memory, so that large ones do not run together.

@@ -26,12 +26,9 @@ type source struct {
 	text []byte
 }
 
-// ReadExperiment reads a user's file.
-func ReadExperiment(path string) (Experiment, error) {
-	text, err := os.ReadFile(path)
-	if err == nil {
-		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	}
+// ParseExperiment decodes the contents of a user's file.
+func ParseExperiment(path string, text []byte) (Experiment, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
 	if err != nil {
 		return Experiment{}, fault.Input("%w", err)
 	}

@@ -38,12 +38,14 @@ type app struct {
 	out         string
 	cache       string
 	json        bool
+	executor    executorFlags
 
 	started bool // whether the command line was accepted
 	profile stages.Profile
 	code    *fingerprint.Tree
 	runner  *pipeline.Runner
 	shipped published.Source
+	bar     io.Writer // prints above the progress bar, while there is one
 }
 
 func (a *app) addFlags(root *cobra.Command) {

@@ -85,7 +85,7 @@ Exit status: 0 fine, 1 failure, 2 bad usage or input, 3 the run worked and the a
 	a.addFlags(root)
 	a.addVersion(root)
 	root.AddCommand(a.runCommand(), a.statusCommand(), a.graphCommand(), a.diffCommand(), a.verifyCommand(), a.cacheCommand(), a.simulateCommand(), a.predictCommand(), a.riskCommand())
-	root.AddCommand(a.initCommand(), a.sampleCommand(), a.recoverCommand())
+	root.AddCommand(a.initCommand(), a.sampleCommand(), a.recoverCommand(), a.workerCommand())
 	return root
 }
 

@@ -58,11 +58,15 @@ func (a *app) rerunsOf(files []string) (outdir.Dir, []outdir.Record, []outdir.Co
 		records, copies, err := a.reruns(a.outDir(""))
 		return a.outDir(""), records, copies, err
 	}
-	pending, err := addFile(a.newBuilder(), files[0])
+	file, err := readExperimentFile(files[0])
 	if err != nil {
 		return "", nil, nil, err
 	}
-	dir := a.outDir(pending.Name)
+	j, err := a.build(request{Files: []experimentFile{file}}, addChecked)
+	if err != nil {
+		return "", nil, nil, err
+	}
+	pending, dir := j.outputs[0], j.dir
 	records, _, err := a.reruns(dir)
 	records = slices.DeleteFunc(records, func(r outdir.Record) bool { return r.Name != pending.Name || r.Origin != pending.Origin })
 	if err == nil && len(records) == 0 {

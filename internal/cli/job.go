@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 
 // A job is the outputs that a command was asked for, with their graph.
 type job struct {
+	request request
 	graph   *pipeline.Graph
 	outputs []stages.Pending // the built-in ones first
 	builtin int
@@ -25,25 +27,53 @@ func targetHelp() string {
 	return "Targets (default all): " + strings.Join(stages.Targets(), ", ")
 }
 
+// A request is a command's arguments with the files that they name, so that later edits do not reach it.
+type request struct {
+	Targets []string
+	Files   []experimentFile
+}
+
+type experimentFile struct {
+	Path string
+	Text []byte
+}
+
+func readExperimentFile(path string) (experimentFile, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return experimentFile{}, fault.Input("%w", err)
+	}
+	return experimentFile{path, text}, nil
+}
+
 // plan checks every setting and builds the graph, without any work.
 func (a *app) plan(args []string) (job, error) {
-	var targets, files []string
+	var r request
 	for _, arg := range args {
-		if strings.ContainsAny(arg, `./\`) {
-			files = append(files, arg)
-		} else {
-			targets = append(targets, arg)
+		if !strings.ContainsAny(arg, `./\`) {
+			r.Targets = append(r.Targets, arg)
+			continue
 		}
+		file, err := readExperimentFile(arg)
+		if err != nil {
+			return job{}, err
+		}
+		r.Files = append(r.Files, file)
 	}
 	if len(args) == 0 {
-		targets = []string{"all"}
+		r.Targets = []string{"all"}
 	}
-	builtins, err := stages.Select(targets)
+	return a.build(r, addChecked)
+}
+
+// build makes the graph of a request, putting each experiment in with add.
+func (a *app) build(r request, add func(*stages.Builder, stages.Experiment) (stages.Pending, error)) (job, error) {
+	builtins, err := stages.Select(r.Targets)
 	if err != nil {
 		return job{}, err
 	}
 	builder := a.newBuilder()
-	j := job{graph: builder.Graph, builtin: len(builtins), dir: a.outDir("")}
+	j := job{request: r, graph: builder.Graph, builtin: len(builtins), dir: a.outDir("")}
 	for _, builtin := range builtins {
 		pending, err := builtin.Add(builder)
 		if err != nil {
@@ -51,13 +81,17 @@ func (a *app) plan(args []string) (job, error) {
 		}
 		j.outputs = append(j.outputs, pending)
 	}
-	for i, file := range files {
-		pending, err := addFile(builder, file)
+	for i, file := range r.Files {
+		e, err := stages.ParseExperiment(file.Path, file.Text)
+		if err != nil {
+			return job{}, err
+		}
+		pending, err := add(builder, e)
 		if err != nil {
 			return job{}, err
 		}
 		if slices.ContainsFunc(j.outputs, func(p stages.Pending) bool { return strings.EqualFold(p.Name, pending.Name) }) {
-			return job{}, fault.Input("%s: another output of this run is also named %s", file, pending.Name)
+			return job{}, fault.Input("%s: another output of this run is also named %s", file.Path, pending.Name)
 		}
 		if j.outputs = append(j.outputs, pending); i == 0 {
 			j.dir = a.outDir(pending.Name)
@@ -66,12 +100,8 @@ func (a *app) plan(args []string) (job, error) {
 	return j, nil
 }
 
-// addFile adds a user's experiment, and checks its expected numbers against its shape.
-func addFile(builder *stages.Builder, path string) (stages.Pending, error) {
-	e, err := stages.ReadExperiment(path)
-	if err != nil {
-		return stages.Pending{}, err
-	}
+// addChecked adds a user's experiment, and checks its expected numbers against its shape.
+func addChecked(builder *stages.Builder, e stages.Experiment) (stages.Pending, error) {
 	pending, err := builder.Experiment(e)
 	if err == nil {
 		pending.Origin, err = e.Origin()

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -41,7 +42,7 @@ func roughly(d time.Duration) string {
 
 // compute brings a graph up to date, showing progress if that takes long.
 func (a *app) compute(ctx context.Context, g *pipeline.Graph) error {
-	a.runner.Damaged = func(damage string) { a.logf("%s; recomputing it", damage) }
+	a.runner.Damaged = func(damage string) { a.notef("%s; recomputing it", damage) }
 	if err := a.runner.Load(g); err != nil {
 		return err
 	}
@@ -55,7 +56,11 @@ func (a *app) showProgress(coreSeconds float64) (stop func()) {
 	if estimate <= longRun {
 		return func() {}
 	}
-	a.logf("computing: about %s (jobs: %d, kernel: %s)", roughly(estimate), a.jobs, isa.Default())
+	if a.runner.Executor == nil {
+		a.logf("computing: about %s (jobs: %d, kernel: %s)", roughly(estimate), a.jobs, isa.Default())
+	} else {
+		a.logf("computing on Slurm what would take about %s here", roughly(estimate))
+	}
 	m := &meter{start: time.Now(), end: time.Now().Add(estimate), before: a.runner.Stats.Seconds}
 	show, finish := a.display(m)
 	a.runner.Progress = func(done, left float64) { show(m.update(done, left)) }
@@ -63,6 +68,11 @@ func (a *app) showProgress(coreSeconds float64) (stop func()) {
 		a.runner.Progress = nil
 		finish()
 	}
+}
+
+// notef is logf for the middle of a computation: it does not tear the bar.
+func (a *app) notef(format string, args ...any) {
+	_, _ = fmt.Fprintf(cmp.Or(a.bar, a.stderr), format+"\n", args...)
 }
 
 // A meter turns the stages' estimates into a time left, at the pace measured so far.
@@ -105,10 +115,12 @@ func (a *app) display(m *meter) (show func(share float64), finish func()) {
 	}
 	const ticks = 1000
 	bars := mpb.New(mpb.WithOutput(a.stderr), mpb.WithWidth(50))
+	a.bar = bars
 	bar := bars.AddBar(ticks+1,
 		mpb.PrependDecorators(decor.Percentage(decor.WC{W: 5})),
 		mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return m.timeLeft() })))
 	return func(share float64) { bar.SetCurrent(int64(share * ticks)) }, func() {
+		a.bar = nil
 		bar.Abort(true)
 		bars.Wait()
 	}

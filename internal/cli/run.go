@@ -15,13 +15,15 @@ import (
 )
 
 func (a *app) runCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:       "run [TARGET | FILE.toml]...",
 		Short:     "Regenerate outputs, computing only what the cache lacks",
 		Long:      "Regenerate outputs, computing only what the cache lacks, and print them with their verdicts.\n\n" + targetHelp(),
 		ValidArgs: stages.Targets(),
 		RunE:      func(cmd *cobra.Command, targets []string) error { return a.run(cmd.Context(), targets) },
 	}
+	a.executor.add(cmd)
+	return cmd
 }
 
 type runSummary struct {
@@ -38,7 +40,7 @@ func (a *app) run(ctx context.Context, targets []string) error {
 	if err != nil {
 		return err
 	}
-	if err := a.compute(ctx, j.graph); err != nil {
+	if err := a.execute(ctx, j.graph, blueprint{Run: j.request}); err != nil {
 		return err
 	}
 	records, err := a.save(ctx, j)

@@ -67,6 +67,7 @@ an estimator matches every row, and the share of rows that it matches.`,
 		},
 	}
 	flags.add(cmd)
+	a.executor.add(cmd)
 	cmd.Flags().StringVar(&design, "design", string(model.Gauss), "law of X: gauss, uniform, rademacher, student-t[:DEGREES] or correlated[:RHO]")
 	cmd.Flags().IntVar(&trials, "trials", 0, "trials (default: the profile's)")
 	cmd.Flags().IntVar(&p, "p", 0, "columns of X (each of m and p defaults to the other)")
@@ -103,7 +104,7 @@ func (a *app) simulateEstimator(ctx context.Context, s stages.Setting) error {
 	if err != nil {
 		return err
 	}
-	if err := a.compute(ctx, builder.Graph); err != nil {
+	if err := a.execute(ctx, builder.Graph, blueprint{Performance: &s}); err != nil {
 		return err
 	}
 	r := result()
@@ -138,7 +139,7 @@ func (a *app) simulate(ctx context.Context, setting stages.Setting) error {
 	if err != nil {
 		return err
 	}
-	if err := a.compute(ctx, builder.Graph); err != nil {
+	if err := a.execute(ctx, builder.Graph, blueprint{Threshold: &setting}); err != nil {
 		return err
 	}
 	cell, method := threshold()

@@ -1,0 +1,78 @@
+package pipeline_test
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"phaselab/pipeline"
+)
+
+// Costly returns its Value, and claims to take Cost seconds.
+type Costly struct{ Value, Cost float64 }
+
+func (c Costly) Run(context.Context) (float64, error) { return c.Value, nil }
+func (c Costly) Seconds() float64                     { return c.Cost }
+func (Costly) Units() int                             { return 7 }
+
+// Waves asks for a costly wave with one cheap source in it, another costly one, and a tiny one.
+type Waves struct{}
+
+func (Waves) Next(asked []Costly, results []float64) (more []Costly, answer []float64, err error) {
+	return map[int][]Costly{0: {{math.Inf(1), 1}, {2, 1}, {3, 0}}, 3: {{4, 2}}, 4: {{5, 0.1}}}[len(asked)], results, nil
+}
+
+func addWaves(g *pipeline.Graph) pipeline.Node[[]float64] {
+	return pipeline.Plan(g, pipeline.Label{Group: "plan"}, "sources", Waves{})
+}
+
+// A neighbour is an Executor whose worker has the given code.
+type neighbour struct {
+	t           *testing.T
+	cache, code string
+	sizes       []int
+}
+
+func (n *neighbour) Execute(_ context.Context, wave []pipeline.Parcel) error {
+	n.sizes = append(n.sizes, len(wave))
+	for _, parcel := range wave {
+		g := newGraph(n.t, n.code)
+		addWaves(g)
+		ordered, err := g.Accept(parcel.Orders)
+		if err != nil {
+			return err
+		}
+		early := parcel.Arrived()
+		if run(n.t, n.cache, ordered); early || !parcel.Arrived() {
+			return errors.New("a parcel must arrive when it is computed")
+		}
+	}
+	return nil
+}
+
+func TestExecutorGetsTheCostlyWaves(t *testing.T) {
+	local, g, cache := newGraph(t, ""), newGraph(t, ""), t.TempDir()
+	want, got := addWaves(local), addWaves(g)
+	stats := run(t, t.TempDir(), local)
+	runner, executor := newRunner(cache), &neighbour{t: t, cache: cache}
+	runner.Executor = executor
+	if err := runner.Run(t.Context(), g); err != nil {
+		t.Fatal(err)
+	}
+	if !slices.Equal(got.Value(), want.Value()) || runner.Stats != stats || !slices.Equal(executor.sizes, []int{2, 1}) {
+		t.Errorf("got %v and %+v in waves of %v; locally %v and %+v", got.Value(), runner.Stats, executor.sizes, want.Value(), stats)
+	}
+}
+
+func TestWorkerOfOtherCodeRefuses(t *testing.T) {
+	g, cache := newGraph(t, ""), t.TempDir()
+	addWaves(g)
+	runner := newRunner(cache)
+	runner.Executor = &neighbour{t: t, cache: cache, code: "var edited int"}
+	if err := runner.Run(t.Context(), g); err == nil || !strings.Contains(err.Error(), "built from other code") {
+		t.Errorf("got %v", err)
+	}
+}
