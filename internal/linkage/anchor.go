@@ -15,6 +15,8 @@ type anchor struct {
 	model    *model
 	kept     float64   // the share of the pairs that are right
 	evidence float64   // log likelihood against "unrelated", each row left out
+	cost     float64   // the nats that it takes to describe the pattern
+	rival    *anchor   // the mixture that was set aside for "all pairs are right"
 	sharp    bool      // a right pair stands out from all the rows of X
 	sure     []float64 // the probability that the pattern puts each row here; nil for Start
 }
@@ -35,7 +37,7 @@ func (s *solver) settle(partner []int, weight []float64, previous *model) (*anch
 		if best == nil || next.evidence > best.evidence {
 			best = next
 		}
-		if next.sharp || round >= 2 && next.evidence < a.evidence+0.1+0.002*math.Abs(a.evidence) {
+		if next.sharp || next.evidence < a.evidence-2 || round >= 2 && next.evidence < a.evidence+0.1+0.002*math.Abs(a.evidence) {
 			break
 		}
 		a = next
@@ -98,14 +100,17 @@ func (s *solver) anchorAt(partner []int) (*anchor, error) {
 	if err != nil || a.sharp || a.evidence > float64(4*len(partner)) {
 		return a, err
 	}
-	var m *model
+	whole := &anchor{pairing: pairing{partner, all}, model: a.model, kept: 1, rival: a}
 	for range 3 {
-		if m, err = s.fit(pairing{partner, all}, m); err != nil {
+		if whole.model, err = s.fit(whole.pairing, whole.model); err != nil {
 			return nil, err
 		}
+		if whole.evidence = sum(whole.model.logRatios(partner)); whole.evidence < a.evidence-30 {
+			break
+		}
 	}
-	if evidence := sum(m.logRatios(partner)); evidence > a.evidence-2 && evidence > 0 {
-		return &anchor{pairing: pairing{partner, all}, model: m, kept: 1, evidence: evidence}, nil
+	if whole.evidence > max(a.evidence-2, 0) {
+		return whole, nil
 	}
 	return a, nil
 }

@@ -106,21 +106,48 @@ func (b beliefs) training() pairing {
 	return p
 }
 
+const lowBar = 0.3
+
+// bar is the probability that a move needs at the least. Where most rows are in
+// place and few of the misfits find a partner, those few may be outliers that
+// met by chance, so the bar is high.
+func (b beliefs) bar(twins duplicates) float64 {
+	var misfits, placed float64
+	for i := range b.stayed {
+		best := 0.0
+		for e := i*width + 1; e < (i+1)*width && b.partner[e] >= 0; e++ {
+			best = max(best, b.edge[e]*min(2, twins.copies(i, b.partner[e])))
+		}
+		loose := 1 - b.edge[i*width]
+		misfits, placed = misfits+loose, placed+min(best, loose)
+	}
+	switch {
+	case placed > 0.8*misfits || placed > 0.5*misfits && misfits > float64(len(b.stayed))/2:
+		return lowBar
+	case placed > 0.5*misfits:
+		return 0.85
+	}
+	return 0.99
+}
+
 // decide picks pairs, likeliest first. To displace an anchor, a move must be
 // well ahead of it: rows stay put unless the data say otherwise.
 func (b beliefs) decide(twins duplicates) []int {
 	score := make([]float64, len(b.edge))
+	bar := b.bar(twins)
 	var edges []int
 	for e, j := range b.partner {
 		switch i := e / width; {
 		case j < 0:
 			continue
 		case e%width == 0:
-			score[e] = 0.3 + 4*b.edge[e]
+			score[e] = bar + 4*b.edge[e]
 		case b.lonely[i] > 0.5:
 			continue
-		default:
+		case bar == lowBar:
 			score[e] = min(1, b.edge[e]*twins.copies(i, j)) + b.edge[e]/100
+		default:
+			score[e] = b.edge[e]
 		}
 		edges = append(edges, e)
 	}

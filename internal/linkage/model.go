@@ -48,7 +48,7 @@ func fitStudent(dims int, squared, weight []float64) student {
 	variance := max(dot(squared, weight)/total/float64(dims), 1e-30)
 	var best student
 	highest := math.Inf(-1)
-	for _, freedom := range []float64{100, 30, 12, 6, 3} {
+	for _, freedom := range []float64{100, 30, 12, 6, 3, 1.5} {
 		for range 8 {
 			var above, below float64
 			for i, q := range squared {
@@ -128,8 +128,11 @@ const leastNoise = 1e-9
 // fit regresses along p. The previous model, if any, sets how hard to shrink
 // and which rows are outliers.
 func (s *solver) fit(p pairing, previous *model) (*model, error) {
-	dims, unexplained, weight := s.y.Rows, 0.5, slices.Clone(p.weight)
-	if previous != nil {
+	dims, unexplained, weight := s.y.Rows, 0.0, slices.Clone(p.weight)
+	crowding := float64(s.x.Rows+dims) / (sum(weight) + 1)
+	if previous == nil {
+		unexplained = clamp(crowding/2, 0.3, 0.85)
+	} else {
 		unexplained = previous.unexplained
 		for i, j := range p.partner {
 			if j == previous.partner[i] {
@@ -160,7 +163,8 @@ func (s *solver) fit(p pairing, previous *model) (*model, error) {
 		s.work.Gram(scatter, y.N())
 		s.work.AddMul(scatter, -1, slopes.N(), slopes.T())
 	}
-	logDet, err := s.inverseRoot(scatter, float64(dims)*noiseToSignal)
+	// A covariance from few pairs is shrunk harder, or its error would drown the signal.
+	logDet, err := s.inverseRoot(scatter, float64(dims)*noiseToSignal*(1+10*float64(dims)/(sum(weight)+1)))
 	if err != nil {
 		return nil, err
 	}
@@ -188,7 +192,35 @@ func (s *solver) fit(p pairing, previous *model) (*model, error) {
 		noise, total = noise+u*distances[k], total+u*m.rows[i].distance(0, 0, 0, 0)
 	}
 	m.unexplained = clamp((noise+1e-300)/(total+1e-300), leastNoise, 0.95)
+	s.discountClusters(m)
 	return m, s.ctx.Err()
+}
+
+// discountClusters takes away the credit that a row of Y earns beside any row
+// of X. Otherwise a fit to one cluster of Y would pass for a relation.
+func (s *solver) discountClusters(m *model) {
+	sample := make([]int, min(32, s.X.Rows))
+	for k := range sample {
+		sample[k] = (2*k + 1) * s.X.Rows / (2 * len(sample))
+	}
+	fitted := gather(m.fitted, sample, unscaled)
+	yf, ef := product(s.work, fitted.T(), m.y.N()), product(s.work, fitted.T(), m.residual.N())
+	h := product(s.work, gather(m.x, sample, unscaled).T(), gather(m.x, m.partner, unscaled).N())
+	for i := range m.rows {
+		distances := yf.Col(i)
+		for k, j := range sample {
+			distances[k] = m.rows[i].distance(distances[k], ef.At(k, i), m.fittedSize[j], h.At(k, i))
+		}
+		// The nearest may be the true partner, so it is left out.
+		distances[slices.Index(distances, slices.Min(distances))] = math.Inf(1)
+		if next := slices.Min(distances); m.logRatio(i, next) > 0 {
+			total, peak := 0.0, m.noise.logDensity(next)
+			for _, d := range distances {
+				total += math.Exp(m.noise.logDensity(d) - peak)
+			}
+			m.rows[i].logBase -= max(0, m.logRatio(i, next)+math.Log(total/float64(len(sample)-1)))
+		}
+	}
 }
 
 // omit prepares row i, which was fitted with the given weight, to be left out.

@@ -130,7 +130,7 @@ func (s *solver) reorder(start *anchor) (*anchor, error) {
 		if a, err = s.settle(partner, s.mix(partner, a.model).weight, a.model); err != nil {
 			return nil, err
 		}
-		if a.sure, a.evidence = sure, a.evidence-cost; a.evidence <= highest {
+		if a.sure, a.cost, a.evidence = sure, cost, a.evidence-cost; a.evidence <= highest {
 			break
 		}
 		best, highest = a, a.evidence

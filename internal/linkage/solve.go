@@ -64,7 +64,7 @@ type solver struct {
 
 // damping is the ridge on correlations in whitening. In real tables, directions
 // of little variance are mostly noise.
-var damping = 0.3
+const damping = 1
 
 func newSolver(ctx context.Context, p Problem) *solver {
 	s := &solver{Problem: p, ctx: ctx, work: linalg.New(isa.Default()), blocks: p.split(),
@@ -98,8 +98,7 @@ func newSolver(ctx context.Context, p Problem) *solver {
 	}
 	s.x = matrix.New(whitener.Rows+1, p.X.Rows+len(s.blocks))
 	s.work.Mul(s.x.Block(0, 0, whitener.Rows, p.X.Rows), whitener.N(), x.rows.N())
-	s.xVariance = float64(whitener.Rows)
-	s.xVariance = min(s.xVariance, dot(s.x.Data, s.x.Data)/float64(p.X.Rows))
+	s.xVariance = min(float64(whitener.Rows), dot(s.x.Data, s.x.Data)/float64(p.X.Rows))
 	for j := range p.X.Rows {
 		s.x.Set(whitener.Rows, j, 1)
 	}
@@ -145,7 +144,7 @@ func (s *solver) search(printed []int) (finding, error) {
 	}
 	best := finding{match: start, anchor: a}
 	if a.evidence > minEvidence/2 {
-		if best, err = s.alternate(a, a.model); err != nil || s.judge(best) == sound {
+		if best, err = s.alternateFrom(a); err != nil || s.judge(best) == sound {
 			return best, err
 		}
 	}
@@ -169,13 +168,27 @@ func (s *solver) search(printed []int) (finding, error) {
 	}
 	loose := &anchor{pairing: pairing{start, make([]float64, len(start))}, model: m}
 	if s.Method != Oracle {
-		loose.evidence = sum(m.logRatios(hint.partner))
+		loose.evidence, loose.kept = sum(m.logRatios(hint.partner)), 1 // no pair was picked
 	}
 	other, err := s.alternate(loose, m)
 	if err != nil || s.judge(other) == sound || best.model == nil && loose.evidence > minEvidence {
 		return other, err
 	}
 	return best, nil
+}
+
+// alternateFrom also gives a's rival its turn: with many columns, a mixture
+// that lost on the starting pairs may win once the moved rows join the fit.
+func (s *solver) alternateFrom(a *anchor) (finding, error) {
+	f, err := s.alternate(a, a.model)
+	if err != nil || a.rival == nil || a.rival.kept > 0.9 || s.y.Rows <= 5 {
+		return f, err
+	}
+	other, err := s.alternate(a.rival, a.rival.model)
+	if err != nil || s.surplus(other) > max(s.surplus(f), 0)+minEvidence {
+		return other, err
+	}
+	return f, nil
 }
 
 // alternate weighs all pairs under the model and refits the model to the
@@ -207,7 +220,7 @@ func (s *solver) alternate(a *anchor, m *model) (finding, error) {
 		if stalled++; total > 1.01*highest {
 			highest, stalled = total, 0
 		}
-		if round == rounds || stalled == 3 || change < 0.002*total {
+		if round == rounds || stalled == 3 || change < 0.002*total || slices.Min(next.weight) > 0.9999 {
 			f.match = f.decide(s.twins)
 			return f, nil
 		}

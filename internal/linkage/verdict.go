@@ -25,10 +25,11 @@ func (s *solver) judge(f finding) verdict {
 		return unrelated
 	}
 	half, anchored := float64(min(s.X.Rows, s.Y.Rows))/2, sum(f.stayed)
-	related := f.anchor.evidence > minEvidence
+	// A few wrong pairs, picked from many, can vouch for one another.
+	related := f.anchor.evidence > minEvidence+(1-f.anchor.kept)*float64(s.x.Rows*s.y.Rows)/4
 	// Most pairs must come from a relation seen before any matching was tried,
 	// or else the fit must be too good for the best of all matchings by chance.
-	vouched := related && (anchored > half || f.anchor.sharp || s.XBlock != nil) || s.surplus(f) > minEvidence
+	vouched := related && (anchored > half || s.XBlock != nil) || s.surplus(f) > minEvidence
 	switch {
 	case !vouched && !related:
 		return unrelated
@@ -101,6 +102,7 @@ func (s *solver) neighboursFitAsWell(f finding) bool {
 		x := s.x.Col(j)[:max(1, s.x.Rows-1)]
 		alike, size = alike+dot(x, s.x.Col(j+1)), size+dot(x, x)
 	}
+	lead -= f.anchor.cost
 	return lead < 2.5*math.Sqrt(squares) && lead < f.anchor.evidence/4 && alike < 0.7*size
 }
 
@@ -150,7 +152,7 @@ func (s *solver) describe(r Result) string {
 	text := fmt.Sprintf("%d of %d rows of Y were out of place", changed, len(r.Match))
 	switch {
 	case changed == 0 && stuck == 0:
-		return "no row shows any sign of being out of place"
+		return "no row stands out as misplaced"
 	case changed == 0:
 		text = "no row could be given a better partner"
 	case backward > pairs/2:
