@@ -132,9 +132,8 @@ func (b beliefs) bar(twins duplicates) float64 {
 
 // decide picks pairs, likeliest first. To displace an anchor, a move must be
 // well ahead of it: rows stay put unless the data say otherwise.
-func (b beliefs) decide(twins duplicates) []int {
+func (b beliefs) decide(twins duplicates, bar float64) []int {
 	score := make([]float64, len(b.edge))
-	bar := b.bar(twins)
 	var edges []int
 	for e, j := range b.partner {
 		switch i := e / width; {
@@ -174,12 +173,7 @@ func (b beliefs) confidence(match []int, p prior) []float64 {
 		g.weight[i*width] += g.stay[i] - stay
 	}
 	confidence, plain := g.propagate().of(match), b.of(match)
-	holder := filled(len(g.xRest), -1)
-	for i, j := range match {
-		if j >= 0 {
-			holder[j] = i
-		}
-	}
+	holder := holders(match, len(g.xRest))
 	for i, j := range match {
 		own := g.find(i, j)
 		if own < 0 {

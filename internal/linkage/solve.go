@@ -143,7 +143,8 @@ func (s *solver) search(printed []int) (finding, error) {
 		return finding{}, err
 	}
 	best := finding{match: start, anchor: a}
-	if a.evidence > minEvidence/2 {
+	// A hunch is worth a try, unless the files are large and it rests on few rows.
+	if a.evidence > minEvidence/2+s.pairs()/1e7*(1-a.kept) {
 		if best, err = s.alternateFrom(a); err != nil || s.judge(best) == sound {
 			return best, err
 		}
@@ -195,11 +196,7 @@ func (s *solver) alternateFrom(a *anchor) (finding, error) {
 // likely ones, in turn, until the beliefs settle or stop sharpening.
 func (s *solver) alternate(a *anchor, m *model) (finding, error) {
 	f := finding{anchor: a, model: m, prior: s.newPrior(a, sum(a.weight), 0)}
-	pairs := 0.0
-	for _, b := range s.blocks {
-		pairs += float64(len(b.x)) * float64(len(b.y))
-	}
-	rounds := int(clamp(2e9/pairs, 5, 40))
+	rounds := int(clamp(2e9/s.pairs(), 5, 40))
 	held, before := a.pairing, a.pairing
 	highest, stalled := 0.0, 0
 	for round := 1; ; round++ {
@@ -221,12 +218,21 @@ func (s *solver) alternate(a *anchor, m *model) (finding, error) {
 			highest, stalled = total, 0
 		}
 		if round == rounds || stalled == 3 || change < 0.002*total || slices.Min(next.weight) > 0.9999 {
-			f.match = f.decide(s.twins)
-			return f, nil
+			f.match, err = s.finish(f)
+			return f, err
 		}
 		if f.model, err = s.fit(next, f.model); err != nil {
 			return finding{}, err
 		}
 		before, held.weight, f.prior = next, f.stayed, s.newPrior(a, sum(f.stayed), sum(f.lonely))
 	}
+}
+
+// pairs counts the pairs of rows that the blocks allow.
+func (s *solver) pairs() float64 {
+	pairs := 0.0
+	for _, b := range s.blocks {
+		pairs += float64(len(b.x)) * float64(len(b.y))
+	}
+	return pairs
 }
