@@ -41,7 +41,7 @@ func (g grid) lineAt(measure string, kappa float64) gridLine {
 	return g.lines[slices.IndexFunc(g.lines, func(l gridLine) bool { return l.row.Measure == measure && l.kappa() == kappa })]
 }
 
-func descentFigure1(b *Builder) (Pending, error) {
+func (b *Builder) descentFigure1() (Pending, error) {
 	points, err := b.Published.Figure1()
 	if err != nil {
 		return Pending{}, err
@@ -140,7 +140,7 @@ func implicitRidgeClaim(g grid) Claim {
 	}
 }
 
-func descentFigure2(b *Builder) (Pending, error) {
+func (b *Builder) descentFigure2() (Pending, error) {
 	var minima []pipeline.Node[forecast.Minimum]
 	pending, err := adjusted("descent", "descent-figure2", func(_ *Builder, e *Experiment) {
 		n := *e.Setting.N
@@ -167,7 +167,7 @@ func descentFigure2(b *Builder) (Pending, error) {
 	return pending, err
 }
 
-func descentFigure3(*Builder) (Pending, error) {
+func (*Builder) descentFigure3() (Pending, error) {
 	const name, d, smallest, within = "descent-figure3", 100, 1e-4, 1e-12
 	return Pending{Name: name, Finish: func() Output {
 		panel := figures.Panel{Name: "spectra", X: figures.Axis{Label: "i"}, Y: figures.Axis{Label: "eigenvalue τᵢ", Log: true}}

@@ -1,5 +1,3 @@
-// Package stages turns experiments into a graph of stages, and the graph's results into outputs.
-// The science lives in its subpackages, which know nothing of caching or rendering.
 package stages
 
 import (

@@ -8,6 +8,7 @@ type Profile struct {
 	// Rough marks a profile that is too small to confirm anything.
 	Rough bool
 
+	// The first paper's tables and figures. Most of its checks scale with these too.
 	oracleTrials   int
 	oracleSearches int
 	reuseTrials    bool // whether searches over the snr draw from one pool
@@ -15,14 +16,15 @@ type Profile struct {
 	movedStep      int // trials in a step of a search over h
 	curveTrials    int // at each point of a recovery curve
 	curveShard     int
-	fitTrials      int // at each point of a double-descent curve
 
-	passingTrials   int // at each snr of the comparison with message passing
+	// Its message passing.
+	passingTrials   int // at each snr
 	populationBatch int // generations in each batch of population dynamics
 
-	identityTrials int // draws from each surrogate design; the second paper's other checks scale with it
-
-	discrepancy discrepancyEffort
+	// The second paper.
+	fitTrials      int // at each point of a double-descent curve
+	identityTrials int // draws from each surrogate design; its other checks scale with it
+	discrepancy    discrepancyEffort
 }
 
 // The profile and seed of the committed results.
@@ -35,9 +37,30 @@ const (
 const stepTrials = 100
 
 var profiles = []Profile{
-	{Name: "quick", Rough: true, oracleTrials: 250, oracleSearches: 100, reuseTrials: true, movedSearches: 2, movedStep: 25, curveTrials: 5, curveShard: 5, fitTrials: 55, passingTrials: 20, populationBatch: 3, identityTrials: 5000, discrepancy: quickDiscrepancy},
-	{Name: DefaultProfile, oracleTrials: 5000, oracleSearches: 1000, reuseTrials: true, movedSearches: 5, movedStep: stepTrials, curveTrials: 100, curveShard: 100, fitTrials: 600, passingTrials: 300, populationBatch: 40, identityTrials: 100_000, discrepancy: defaultDiscrepancy},
-	{Name: "paper", oracleTrials: 24_000, oracleSearches: 20, movedSearches: 20, movedStep: stepTrials, curveTrials: 500, curveShard: 100, fitTrials: 2400, passingTrials: 1200, populationBatch: 160, identityTrials: 400_000, discrepancy: paperDiscrepancy},
+	{
+		Name: "quick", Rough: true,
+		oracleTrials: 250, oracleSearches: 100, reuseTrials: true,
+		movedSearches: 2, movedStep: 25,
+		curveTrials: 5, curveShard: 5,
+		passingTrials: 20, populationBatch: 3,
+		fitTrials: 55, identityTrials: 5000, discrepancy: quickDiscrepancy,
+	},
+	{
+		Name:         DefaultProfile,
+		oracleTrials: 5000, oracleSearches: 1000, reuseTrials: true,
+		movedSearches: 5, movedStep: stepTrials,
+		curveTrials: 100, curveShard: 100,
+		passingTrials: 300, populationBatch: 40,
+		fitTrials: 600, identityTrials: 100_000, discrepancy: defaultDiscrepancy,
+	},
+	{
+		Name:         "paper",
+		oracleTrials: 24_000, oracleSearches: 20,
+		movedSearches: 20, movedStep: stepTrials,
+		curveTrials: 500, curveShard: 100,
+		passingTrials: 1200, populationBatch: 160,
+		fitTrials: 2400, identityTrials: 400_000, discrepancy: paperDiscrepancy,
+	},
 }
 
 // ProfileNamed looks up a profile.

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"phaselab/internal/random"
+	"phaselab/internal/vector"
 	"phaselab/stages/estimate"
 )
 
@@ -55,16 +56,16 @@ func bootstrap(key random.Key, batches [][]float64, norm norm) (Result, error) {
 	count, rng := float64(len(batches)), key.Rand()
 	mean, resampled := make([]float64, len(batches[0])), make([]float64, len(batches[0]))
 	for _, batch := range batches {
-		addScaled(mean, 1/count, batch)
+		vector.AddScaled(mean, 1/count, batch)
 	}
 	values, misses := make([]float64, resamples), make([]float64, resamples)
 	for i := range resamples {
 		clear(resampled)
 		for range batches {
-			addScaled(resampled, 1/count, batches[rng.IntN(len(batches))])
+			vector.AddScaled(resampled, 1/count, batches[rng.IntN(len(batches))])
 		}
 		values[i] = norm(resampled)
-		addScaled(resampled, -1, mean)
+		vector.AddScaled(resampled, -1, mean)
 		misses[i] = norm(resampled)
 	}
 	slices.Sort(misses)
@@ -77,10 +78,4 @@ func bootstrap(key random.Key, batches [][]float64, norm norm) (Result, error) {
 		return r, errors.New("the norm of the trials' mean is not a number")
 	}
 	return r, nil
-}
-
-func addScaled(sum []float64, scale float64, x []float64) {
-	for i, v := range x {
-		sum[i] += float64(scale * v)
-	}
 }

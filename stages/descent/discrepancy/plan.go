@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"phaselab/internal/random"
+	"phaselab/internal/vector"
 	"phaselab/stages/descent/projection"
 )
 
@@ -89,7 +90,7 @@ func pool(shards []projection.Shard, means [][][]float64) (batches [][]float64, 
 	for b := range batches {
 		batches[b] = make([]float64, len(means[0][b]))
 		for i, shard := range shards {
-			addScaled(batches[b], float64(shard.Units())/float64(trials), means[i][b])
+			vector.AddScaled(batches[b], float64(shard.Units())/float64(trials), means[i][b])
 		}
 	}
 	return batches, trials

@@ -9,6 +9,7 @@ import (
 
 	"phaselab/internal/isa"
 	"phaselab/internal/random"
+	"phaselab/internal/vector"
 	"phaselab/stages/descent/covariance"
 	"phaselab/stages/descent/theory"
 	"phaselab/stages/estimate"
@@ -95,7 +96,7 @@ func TestErrorsAreCalibrated(t *testing.T) {
 			estimators[i] = f.estimator
 		}
 		mean := meanOf(estimators)
-		fifties = append(fifties, math.Sqrt(dot(mean, mean)))
+		fifties = append(fifties, math.Sqrt(vector.Dot(mean, mean)))
 	}
 	over := func(all []estimate.Estimate) (value, std, se estimate.Estimate) {
 		var values, stds, ses []float64

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"phaselab/internal/random"
+	"phaselab/internal/vector"
 	"phaselab/stages/estimate"
 )
 
@@ -13,7 +14,7 @@ const PaperTrials = 50
 func meanOf(vectors [][]float64) []float64 {
 	mean := make([]float64, len(vectors[0]))
 	for _, v := range vectors {
-		addScaled(mean, 1/float64(len(vectors)), v)
+		vector.AddScaled(mean, 1/float64(len(vectors)), v)
 	}
 	return mean
 }
@@ -24,7 +25,7 @@ func normOfExpectation(vectors [][]float64) estimate.Estimate {
 	count, mean := float64(len(vectors)), meanOf(vectors)
 	withOthers := make([]float64, len(vectors))
 	for i, v := range vectors {
-		withOthers[i] = (float64(count*dot(v, mean)) - dot(v, v)) / (count - 1)
+		withOthers[i] = (float64(count*vector.Dot(v, mean)) - vector.Dot(v, v)) / (count - 1)
 	}
 	square := estimate.Mean(withOthers)
 	if len(vectors) < 3 || square.Value <= 0 {
@@ -48,7 +49,7 @@ func paperNorm(vectors [][]float64, key random.Key) estimate.Estimate {
 			vectors[i], vectors[j] = vectors[j], vectors[i]
 		}
 		mean := meanOf(vectors[:PaperTrials])
-		norms[k] = math.Sqrt(dot(mean, mean))
+		norms[k] = math.Sqrt(vector.Dot(mean, mean))
 	}
 	e, share := estimate.Mean(norms), PaperTrials/float64(len(vectors))
 	e.Std /= math.Sqrt(1 - share)

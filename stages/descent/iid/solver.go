@@ -7,6 +7,7 @@ import (
 	"phaselab/internal/linalg"
 	"phaselab/internal/matrix"
 	"phaselab/internal/random"
+	"phaselab/internal/vector"
 )
 
 // A solver holds the scratch of one trial after another.
@@ -58,41 +59,26 @@ func (s *solver) solve() (fit, error) {
 	var f fit
 	for j := range s.gram.Cols {
 		below := s.gram.Col(j)[j:]
-		f.trace += dot(below, below)
+		f.trace += vector.Dot(below, below)
 	}
 	if n >= d {
 		return f, nil
 	}
 	y, whitened, dual := make([]float64, n), make([]float64, n), make([]float64, n)
 	for j := range d {
-		addScaled(y, s.weight, s.x.Col(j))
+		vector.AddScaled(y, s.weight, s.x.Col(j))
 	}
 	for j := range n {
-		addScaled(whitened[j:], y[j], s.gram.Col(j)[j:])
+		vector.AddScaled(whitened[j:], y[j], s.gram.Col(j)[j:])
 	}
 	for j := range n {
-		dual[j] = dot(whitened[j:], s.gram.Col(j)[j:])
+		dual[j] = vector.Dot(whitened[j:], s.gram.Col(j)[j:])
 	}
 	f.estimator = make([]float64, d)
 	for j := range d {
-		f.estimator[j] = dot(dual, s.x.Col(j))
+		f.estimator[j] = vector.Dot(dual, s.x.Col(j))
 		miss := f.estimator[j] - s.weight
 		f.bias += float64(miss * miss)
 	}
 	return f, nil
-}
-
-// dot and addScaled round the same way on every platform, unlike gonum's.
-func dot(a, b []float64) float64 {
-	var sum float64
-	for i, v := range a {
-		sum += float64(v * b[i])
-	}
-	return sum
-}
-
-func addScaled(dst []float64, scale float64, a []float64) {
-	for i, v := range a {
-		dst[i] += float64(scale * v)
-	}
 }

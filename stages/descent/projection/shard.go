@@ -10,6 +10,7 @@ import (
 	"phaselab/internal/linalg"
 	"phaselab/internal/matrix"
 	"phaselab/internal/random"
+	"phaselab/internal/vector"
 	"phaselab/stages/descent/covariance"
 	"phaselab/stages/descent/theory"
 )
@@ -92,7 +93,7 @@ func (s Shard) Run(ctx context.Context) ([][]float64, error) {
 		if err := t.measure(); err != nil {
 			return nil, fmt.Errorf("XXᵀ of trial %d: %w", s.First+i, err)
 		}
-		addScaled(means[i%s.Batches], 1/float64(s.Each), t.gap)
+		vector.AddScaled(means[i%s.Batches], 1/float64(s.Each), t.gap)
 	}
 	return means, nil
 }
@@ -128,18 +129,4 @@ func newTrial(s Setting) *trial {
 		t.integral = newIntegral(tau, design.Lambda)
 	}
 	return t
-}
-
-func addScaled(sum []float64, scale float64, x []float64) {
-	for i, v := range x {
-		sum[i] += float64(scale * v)
-	}
-}
-
-func squaredNorm(x []float64) float64 {
-	var sum float64
-	for _, v := range x {
-		sum += float64(v * v)
-	}
-	return sum
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"phaselab/internal/random"
+	"phaselab/internal/vector"
 )
 
 // A column holds what a trial needs of column x of X. With G = (XXᵀ)⁻¹:
@@ -49,7 +50,7 @@ func (t *trial) plainVariance() error {
 		return err
 	}
 	t.work.Invert(t.gram)
-	t.gap[0] = squaredNorm(t.gram.Data)/t.v - 1
+	t.gap[0] = vector.SquaredNorm(t.gram.Data)/t.v - 1
 	return nil
 }
 
@@ -102,11 +103,11 @@ func (t *trial) reducedVariance() error {
 		return err
 	}
 	for j := range t.columns {
-		t.columns[j].residual = residualOf(squaredNorm(t.x.Col(j)))
+		t.columns[j].residual = residualOf(vector.SquaredNorm(t.x.Col(j)))
 	}
 	t.work.SolveTransposed(t.gram, t.x)
 	for j := range t.columns {
-		t.columns[j].pull = squaredNorm(t.x.Col(j))
+		t.columns[j].pull = vector.SquaredNorm(t.x.Col(j))
 	}
 	// The residual is 1/(1+q), where q has mean τ·traceWithout given the other columns. The tangent
 	// there removes most of its noise, and in a sum over columns the rest averages out.
@@ -147,6 +148,6 @@ func (t *trial) balance() {
 			t.shares[j] = tau * t.bias[j] / (1 + float64(tau*without))
 			total += t.shares[j]
 		}
-		addScaled(t.diagonal, -c.surprise/total, t.shares)
+		vector.AddScaled(t.diagonal, -c.surprise/total, t.shares)
 	}
 }

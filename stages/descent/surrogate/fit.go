@@ -3,6 +3,7 @@ package surrogate
 import (
 	"phaselab/internal/linalg"
 	"phaselab/internal/matrix"
+	"phaselab/internal/vector"
 )
 
 // A fit holds a draw and its pseudo-inverse.
@@ -45,7 +46,7 @@ func (f *fit) set(x matrix.Dense) error {
 
 // multiplyOut sets X⁺ from L⁻¹, where LLᵀ is the smaller Gram matrix.
 func (f *fit) multiplyOut() {
-	inverse := func(a, b int) float64 { return dot(f.gram.Col(a), f.gram.Col(b)) }
+	inverse := func(a, b int) float64 { return vector.Dot(f.gram.Col(a), f.gram.Col(b)) }
 	for i := range f.x.Rows {
 		clear(f.pinv.Col(i))
 	}
@@ -53,7 +54,7 @@ func (f *fit) multiplyOut() {
 		for b := range f.gram.Rows {
 			entry := inverse(a, b)
 			if f.x.Rows < f.x.Cols {
-				addScaled(f.pinv.Col(a), entry, f.rows.Col(b))
+				vector.AddScaled(f.pinv.Col(a), entry, f.rows.Col(b))
 				continue
 			}
 			for i, v := range f.x.Col(b) {
@@ -67,7 +68,7 @@ func (f *fit) multiplyOut() {
 func (f *fit) solve(dst []float64, y func(row []float64) float64) {
 	clear(dst)
 	for i := range f.x.Rows {
-		addScaled(dst, y(f.rows.Col(i)), f.pinv.Col(i))
+		vector.AddScaled(dst, y(f.rows.Col(i)), f.pinv.Col(i))
 	}
 }
 
@@ -104,7 +105,7 @@ func (f *fit) smoothTrace() float64 {
 	}
 	for i := range f.x.Rows {
 		u := f.pinv.Col(i)
-		trace += 1 / (outside + f.energy(u)/dot(u, u))
+		trace += 1 / (outside + f.energy(u)/vector.Dot(u, u))
 	}
 	return trace
 }
@@ -118,14 +119,14 @@ func (f *fit) smoothDiagonal(dst, fresh []float64) {
 	clear(pulled)
 	for i := range f.x.Rows {
 		u := f.pinv.Col(i)
-		addScaled(pulled, dot(u, fresh), u)
+		vector.AddScaled(pulled, vector.Dot(u, fresh), u)
 		spread += f.energy(u)
 	}
 	clear(dst)
-	reach := 1 + dot(fresh, pulled)
+	reach := 1 + vector.Dot(fresh, pulled)
 	for i := range f.x.Rows {
 		u := f.pinv.Col(i)
-		slack, along := max(0, 1-dot(u, f.rows.Col(i))), dot(u, fresh)
+		slack, along := max(0, 1-vector.Dot(u, f.rows.Col(i))), vector.Dot(u, fresh)
 		if f.x.Rows == f.x.Cols {
 			slack = 0
 		}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"phaselab/internal/matrix"
+	"phaselab/internal/vector"
 	"phaselab/stages/descent/draw"
 )
 
@@ -67,7 +68,7 @@ func (s *Sampler) Draw() matrix.Dense {
 	}
 	s.weightByVolume(k)
 	for j, tau := range spectrum {
-		scale(s.x.Col(j), math.Sqrt(tau))
+		vector.Scale(s.x.Col(j), math.Sqrt(tau))
 	}
 	if s.x.Rows > k {
 		s.stream.Rand.Shuffle(s.x.Rows, s.swapRows)
@@ -84,12 +85,12 @@ func (s *Sampler) weightByVolume(k int) {
 		column, q := s.x.Col(chosen)[:k], s.q.Col(j)
 		copy(q, column)
 		for i := range j {
-			addScaled(q, -dot(q, s.q.Col(i)), s.q.Col(i))
+			vector.AddScaled(q, -vector.Dot(q, s.q.Col(i)), s.q.Col(i))
 		}
-		squared := dot(q, q)
+		squared := vector.Dot(q, q)
 		length := math.Sqrt(squared)
-		scale(q, 1/length)
-		addScaled(column, math.Sqrt(squared+s.stream.ChiSquared2())-length, q)
+		vector.Scale(q, 1/length)
+		vector.AddScaled(column, math.Sqrt(squared+s.stream.ChiSquared2())-length, q)
 	}
 }
 
@@ -97,27 +98,5 @@ func (s *Sampler) swapRows(a, b int) {
 	for j := range s.x.Cols {
 		column := s.x.Col(j)
 		column[a], column[b] = column[b], column[a]
-	}
-}
-
-// These are gonum's floats.Dot, AddScaled and Scale with the same bits on every platform.
-
-func dot(a, b []float64) float64 {
-	var sum float64
-	for i, v := range a {
-		sum += float64(v * b[i])
-	}
-	return sum
-}
-
-func addScaled(dst []float64, factor float64, src []float64) {
-	for i, v := range src {
-		dst[i] += float64(factor * v)
-	}
-}
-
-func scale(dst []float64, factor float64) {
-	for i := range dst {
-		dst[i] *= factor
 	}
 }

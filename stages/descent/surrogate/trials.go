@@ -9,6 +9,7 @@ import (
 	"phaselab/internal/linalg"
 	"phaselab/internal/matrix"
 	"phaselab/internal/random"
+	"phaselab/internal/vector"
 	"phaselab/stages/descent/draw"
 	"phaselab/stages/estimate"
 )
@@ -50,7 +51,7 @@ func (s Sampled) Run(ctx context.Context) (Means, error) {
 	}
 	f := fit{work: linalg.New(isa.Default()), spectrum: s.Design.Spectrum, scratch: make([]float64, d)}
 	signal := f.energy(s.Truth)
-	linear := func(row []float64) float64 { return dot(row, s.Truth) }
+	linear := func(row []float64) float64 { return vector.Dot(row, s.Truth) }
 	cubic := func(row []float64) float64 { t := linear(row); return t * t * t / signal }
 
 	rows, trace, mse := make([]float64, s.Trials), make([]float64, s.Trials), make([]float64, s.Trials)
@@ -75,8 +76,8 @@ func (s Sampled) Run(ctx context.Context) (Means, error) {
 		}
 		f.solve(cubics.Col(t), cubic)
 		f.solve(miss, linear)
-		addScaled(miss, -1, s.Truth)
-		rows[t], mse[t] = float64(f.x.Rows), trace[t]+dot(miss, miss)
+		vector.AddScaled(miss, -1, s.Truth)
+		rows[t], mse[t] = float64(f.x.Rows), trace[t]+vector.Dot(miss, miss)
 	}
 	return Means{
 		Rows: estimate.Mean(rows), Trace: estimate.Mean(trace), MSE: estimate.Mean(mse),

@@ -10,6 +10,7 @@ import (
 	"phaselab/internal/isa"
 	"phaselab/internal/matrix"
 	"phaselab/internal/random"
+	"phaselab/internal/vector"
 	"phaselab/stages/shuffled/model"
 )
 
@@ -91,19 +92,11 @@ func average(multiplier *matrix.Multiplier, d model.Draw, w matrix.Dense) Averag
 		}
 		spread := product(n, u[c].N(), scatter.N())
 		for e := range c + 1 {
-			a.Product[c][e] = (dot(rowMeans[c], rowMeans[e]) + dot(spread.Data, u[e].Data)/float64(n)) / float64(n)
+			a.Product[c][e] = (vector.Dot(rowMeans[c], rowMeans[e]) + vector.Dot(spread.Data, u[e].Data)/float64(n)) / float64(n)
 			a.Product[e][c] = a.Product[c][e]
 		}
 	}
 	return a
-}
-
-// dot has the same bits on every platform, unlike gonum's.
-func dot(a, b []float64) (sum float64) {
-	for i, entry := range a {
-		sum += float64(entry * b[i])
-	}
-	return sum
 }
 
 // units returns what each part is divided by.

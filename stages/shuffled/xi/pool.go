@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"phaselab/internal/vector"
 	"phaselab/stages/estimate"
 )
 
@@ -39,7 +40,7 @@ func (p Pool) Run(_ context.Context, inputs [][]Averages) (Moments, error) {
 		}
 		return float64(weights[c] * weights[e] * covariance)
 	}
-	m := Moments{Mean: over(func(a Averages) float64 { return dot(weights[:], a.Mean[:]) })}
+	m := Moments{Mean: over(func(a Averages) float64 { return vector.Dot(weights[:], a.Mean[:]) })}
 	m.Variance = over(func(a Averages) (sum float64) {
 		for c := range weights {
 			for e := range c + 1 {

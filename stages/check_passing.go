@@ -16,7 +16,7 @@ import (
 var passingSNRs = []float64{0.2, 0.5, 0.8, 1, 1.2, 1.5, 2, 2.5}
 
 // checkMessagePassing sets min-sum beside the exact solver.
-func checkMessagePassing(b *Builder) (Pending, error) {
+func (b *Builder) checkMessagePassing() (Pending, error) {
 	pending := Pending{Name: "check-message-passing"}
 	stage := passing.Comparison{Seed: b.Seed, N: 100, M: 20, Trials: b.Profile.passingTrials, MaxSweeps: 1000}
 	var nodes []pipeline.Node[passing.Tally]

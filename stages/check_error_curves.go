@@ -21,7 +21,7 @@ var errorCurveSettings = []Setting{
 	{N: new(10), M: new(10)},
 }
 
-func (b *Builder) errorCurves() (Pending, error) {
+func (b *Builder) checkErrorCurves() (Pending, error) {
 	pending := Pending{Name: "check-error-curves"}
 	points := 14
 	if b.Profile.Rough {

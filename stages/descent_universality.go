@@ -36,8 +36,8 @@ type universalRun struct {
 	node pipeline.Node[iid.Result]
 }
 
-// universality holds the MSE of i.i.d. rows that are not Gaussian to the surrogate design's.
-func (b *Builder) universality() (Pending, error) {
+// descentUniversality holds the MSE of i.i.d. rows that are not Gaussian to the surrogate design's.
+func (b *Builder) descentUniversality() (Pending, error) {
 	pending, trials := Pending{Name: "descent-universality"}, b.Profile.identityTrials/200
 	runs := make([][]universalRun, len(universalLaws))
 	for i, law := range universalLaws {

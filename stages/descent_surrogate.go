@@ -30,8 +30,8 @@ type surrogateResult struct {
 	checks          []rivalled
 }
 
-// surrogateChecks holds the paper's exact formulas to draws from the surrogate design.
-func (b *Builder) surrogateChecks() (Pending, error) {
+// descentSurrogate holds the paper's exact formulas to draws from the surrogate design.
+func (b *Builder) descentSurrogate() (Pending, error) {
 	pending, trials, d := Pending{Name: "descent-surrogate"}, b.Profile.identityTrials, len(surrogateSpectrum)
 	label := func(item string) pipeline.Label { return pipeline.Label{Group: pending.Name + " trials", Item: item} }
 	sample := func(n int) pipeline.Node[surrogate.Means] {

@@ -50,7 +50,7 @@ type walked struct {
 }
 
 // checkDrift sets the branching random walk (8) beside Theorem 1.
-func checkDrift(b *Builder) (Pending, error) {
+func (b *Builder) checkDrift() (Pending, error) {
 	pending := Pending{Name: "check-drift"}
 	walks := make([]walked, len(driftSNRs))
 	var d population.Dynamics

@@ -29,7 +29,7 @@ type recursed struct {
 func (r recursed) escapes() bool { return r.Value().Miss == 0 }
 
 // checkRecursion follows (7) through its transition.
-func checkRecursion(b *Builder) (Pending, error) {
+func (b *Builder) checkRecursion() (Pending, error) {
 	pending := Pending{Name: "check-recursion"}
 	pt, err := Setting{N: new(populationN), M: new(populationM)}.resolve()
 	if err != nil {

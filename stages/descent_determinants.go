@@ -27,8 +27,8 @@ var determinantLaws = []struct {
 	{preserving.FixedKernel, "Lemma 6 with fixed rows"},
 }
 
-// determinants checks the lemmas on determinant-preserving matrices, and that their conditions are needed.
-func (b *Builder) determinants() (Pending, error) {
+// descentDeterminants checks the lemmas on determinant-preserving matrices, and that their conditions are needed.
+func (b *Builder) descentDeterminants() (Pending, error) {
 	pending, trials := Pending{Name: "descent-determinants"}, 4*b.Profile.identityTrials
 	nodes := make([]pipeline.Node[estimate.Estimate], len(determinantLaws))
 	for i, c := range determinantLaws {

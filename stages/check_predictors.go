@@ -77,7 +77,7 @@ func (b *Builder) oracleCells() ([]oracleCell, error) {
 	return all, nil
 }
 
-func (b *Builder) predictors() (Pending, error) {
+func (b *Builder) checkPredictors() (Pending, error) {
 	pending := Pending{Name: "check-predictors"}
 	all, err := b.oracleCells()
 	if err != nil {
