@@ -32,7 +32,7 @@ func (b *Builder) checkAlternating() (Pending, error) {
 	e.Name, e.Title = "check-alternating", "How far the alternating method moves Table 3's thresholds"
 	e.Notes = []string{
 		"There is no noise, m = p and B = I. P and S are those of Table 3, for estimator (18).",
-		fmt.Sprintf("The alternating row is coarser: it is from %d searches over multiples of 1/%d with one trial a step, which end near where half the trials recover.", repeats, steps),
+		fmt.Sprintf("The alternating row is coarser: it is from %d searches over multiples of 1/%d with one trial a step, which end near where half the trials recover. Where they all agree, the spread is the standard error that the grid leaves.", repeats, steps),
 		"The gain is over S (5% recover), ± its standard error.",
 	}
 	var ours []cell

@@ -39,10 +39,6 @@ func withinLag(drift estimate.Estimate, limit population.Limit, size int) bool {
 	return lag >= -noise && lag <= limit.Lag(size)+noise
 }
 
-func estimatePoint(x float64, e estimate.Estimate) figures.Point {
-	return figures.Point{X: x, Y: e.Value, Low: e.Value - estimate.Z95*e.SE, High: e.Value + estimate.Z95*e.SE, SE: e.SE}
-}
-
 // A walked is the walk at one snr, with a run for each of driftSizes.
 type walked struct {
 	population.Setting

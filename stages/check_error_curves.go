@@ -97,13 +97,13 @@ func errorCurveClaims(curves [][]cycles.Rates) []Claim {
 	}
 	return []Claim{{
 		Name:      "rare-errors",
-		Statement: fmt.Sprintf("The corrected cycle count predicts error rates of up to %g%%.", 100*rare),
+		Statement: fmt.Sprintf("In these settings, the corrected cycle count predicts error rates of up to %g%%.", 100*rare),
 		Evidence: fmt.Sprintf("At %d points, allowing %g%% in snr, it is at most %.1f standard errors off; the limit is %d. At higher rates it is off by up to %.2f.",
 			len(miss), 100*countTolerance, slices.Max(miss), limit, common),
 		Holds: slices.Max(miss) <= limit,
 	}, {
 		Name:      "bound",
-		Statement: "The error rate never exceeds the bound.",
+		Statement: "In these settings, the error rate stays under the bound.",
 		Evidence:  fmt.Sprintf("At %d points, the simulated rate less the bound is at most %.1f standard errors; the limit is %d.", len(excess), slices.Max(excess), limit),
 		Holds:     slices.Max(excess) <= limit,
 	}}

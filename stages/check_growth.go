@@ -71,7 +71,13 @@ func (b *Builder) checkSharpening() (Pending, error) {
 	return pending, nil
 }
 
-var remark4Columns = []int{1, 2, 5, 10}
+var (
+	remark4Columns     = []int{1, 2, 5, 10}
+	remark4OmitsFactor = Correction{
+		Name: "remark4-factor",
+		Text: "Remark 4 puts the threshold at n⁴ᐟᵐ. That is how 1 + snr grows, but at 5% error a factor stands before it, which counting swaps gives: 9.6 at m = 1 and 2.4 at m = 2.",
+	}
+)
 
 func (b *Builder) checkRemark4() (Pending, error) {
 	pending := Pending{Name: "check-remark4"}
@@ -94,6 +100,7 @@ func (b *Builder) checkRemark4() (Pending, error) {
 		table := &tables.Table{Corner: "m"}
 		// Longer cycles, which the count of swaps leaves out, move these by a few percent at the smallest n.
 		exponent, factor := misfit{allowance: 0.05}, misfit{allowance: 0.05}
+		printed := misfit{allowance: goodPrediction}
 		var fits []estimate.PowerLaw
 		for i, m := range remark4Columns {
 			var ns []float64
@@ -104,6 +111,7 @@ func (b *Builder) checkRemark4() (Pending, error) {
 				ns, shifted = append(ns, float64(n)), append(shifted, e)
 			}
 			fit := estimate.FitPowerLaw(ns, shifted, 4/float64(m))
+			printed.add(fit.Factor, 1)
 			exponent.add(fit.Exponent, 4/float64(m))
 			factor.add(fit.Factor, theory.SwapFactor(m, DefaultErrorLevel))
 			fits, table.Columns = append(fits, fit), append(table.Columns, numberHeading(float64(m)))
@@ -117,11 +125,16 @@ func (b *Builder) checkRemark4() (Pending, error) {
 		addRow(table, "factor-swaps", "from counting swaps", false, func(c int) estimate.Estimate {
 			return estimate.Exact(theory.SwapFactor(remark4Columns[c], DefaultErrorLevel))
 		})
+		value := printed.claim("remark4-value", "At m = 1, 2, 5 and 10, 1 + snr at the threshold equals n⁴ᐟᵐ (Remark 4).")
+		if !value.Holds && exponent.fits() && factor.fits() {
+			value.Correction = &remark4OmitsFactor
+		}
 		return Output{
 			Name: pending.Name, Title: "Remark 4: the oracle threshold against n⁴ᐟᵐ", Table: table,
 			Caption: b.caption("B = I", cells[0][0].method, "The exponent is a least-squares slope on log scales, and the factor a geometric mean over n."),
 			Notes:   []string{"n⁴ᐟᵐ gives the growth of the threshold, not its value: the factor depends on the error level, and is far from 1 at small m."},
 			Claims: []Claim{
+				value,
 				exponent.claim("remark4", "At m = 1, 2, 5 and 10, 1 + snr at the threshold grows as n⁴ᐟᵐ."),
 				factor.claim("swap-factor", "The factor before n⁴ᐟᵐ is the one that counting swaps gives."),
 			},

@@ -26,7 +26,7 @@ const BlindAccuracy = "At n = " + noisyN + ", m = p = " + noisyP + ", B = I and 
 	equation20Least + " to " + equation20Most + " times (20) and " + prop3Least + " to " + prop3Most + " times Proposition 3, where those are positive and finite. " +
 	"Both also gave 0, and Proposition 3 gave ∞, where it was neither."
 
-var blindPredictionsOff = Correction{Name: "non-oracle-snr", Text: "With noise, the non-oracle predictions give only the order of the threshold. " + BlindAccuracy}
+var blindPredictionsOff = Correction{Name: "non-oracle-snr", Text: "With noise, the non-oracle predictions give at best the order of the threshold. " + BlindAccuracy}
 
 func pinnedNumber(text string) float64 {
 	value, err := strconv.ParseFloat(text, 64)
@@ -166,10 +166,7 @@ func (b blindRecord) String() string {
 }
 
 func (r noisyResults) claims() []Claim {
-	const (
-		good   = 0.3  // the largest error that the paper's Table 1 counts as a good prediction
-		within = 0.15 // about four standard errors of a mean of five searches, and the rounding of a pinned ratio
-	)
+	const within = 0.15 // about four standard errors of a mean of five searches, and the rounding of a pinned ratio
 	near := func(ratio float64, pinned string) bool { return math.Abs(ratio/pinnedNumber(pinned)-1) <= within }
 	records := []blindRecord{r.record(blindPredictors[0]), r.record(blindPredictors[1])}
 	simple, full := records[0], records[1]
@@ -180,8 +177,8 @@ func (r noisyResults) claims() []Claim {
 	for i, record := range records {
 		claim := Claim{
 			Name: blindPredictors[i].name, Statement: blindPredictors[i].label + " predicts the non-oracle threshold in snr.",
-			Evidence: fmt.Sprintf("Up to τₕ = 0.6, simulation gives %v. The limit is an error of %g%%.", record, 100*good),
-			Holds:    record.zeros+record.infinite == 0 && 1/record.least <= 1+good && 1/record.most >= 1-good,
+			Evidence: fmt.Sprintf("Up to τₕ = 0.6, simulation gives %v. The limit is an error of %g%%.", record, 100*goodPrediction),
+			Holds:    record.zeros+record.infinite == 0 && 1/record.least <= 1+goodPrediction && 1/record.most >= 1-goodPrediction,
 		}
 		if !claim.Holds && pinned {
 			claim.Correction = &blindPredictionsOff

@@ -57,18 +57,24 @@ func passingTable(tallies []passing.Tally, trials int) *tables.Table {
 	}}
 	for i, t := range tallies {
 		table.Columns = append(table.Columns, numberHeading(passingSNRs[i]))
-		for row, value := range []float64{
-			float64(t.Agreed), float64(t.Converged - t.Agreed), float64(trials - t.Converged),
-			float64(t.ExactRight), float64(t.PassingRight), t.MedianSweeps, t.SlowSweeps,
+		count := func(hits int) tables.Cell {
+			return tables.Bare(float64(hits), float64(trials)*estimate.Rate{Hits: hits, Trials: trials}.SE(), 0)
+		}
+		for row, cell := range []tables.Cell{
+			count(t.Agreed), tableCell(estimate.Exact(float64(t.Converged - t.Agreed))), count(trials - t.Converged),
+			count(t.ExactRight), count(t.PassingRight), sweepsCell(t.MedianSweeps), sweepsCell(t.SlowSweeps),
 		} {
-			e := estimate.Exact(value)
-			if math.IsInf(value, 1) {
-				e = estimate.Without(math.NaN(), "too few trials converged")
-			}
-			table.Rows[row].Cells = append(table.Rows[row].Cells, tableCell(e))
+			table.Rows[row].Cells = append(table.Rows[row].Cells, cell)
 		}
 	}
 	return table
+}
+
+func sweepsCell(sweeps estimate.Estimate) tables.Cell {
+	if math.IsInf(sweeps.Value, 1) {
+		return tableCell(estimate.Without(math.NaN(), "too few trials converged"))
+	}
+	return tables.Bare(sweeps.Value, sweeps.SE, 0)
 }
 
 func passingFigure(tallies []passing.Tally, trials int) *figures.Figure {
@@ -82,8 +88,8 @@ func passingFigure(tallies []passing.Tally, trials int) *figures.Figure {
 		for k, hits := range []int{t.ExactRight, t.PassingRight, trials - t.Converged} {
 			rates[k].Points = append(rates[k].Points, ratePoint(passingSNRs[i], estimate.Rate{Hits: hits, Trials: trials}))
 		}
-		for k, count := range []float64{t.MedianSweeps, t.SlowSweeps} {
-			sweeps[k].Points = append(sweeps[k].Points, figures.Exact(passingSNRs[i], count))
+		for k, count := range []estimate.Estimate{t.MedianSweeps, t.SlowSweeps} {
+			sweeps[k].Points = append(sweeps[k].Points, unbarredPoint(passingSNRs[i], count.Value, count.SE))
 		}
 	}
 	x := figures.Axis{Label: "snr"}
@@ -94,20 +100,20 @@ func passingFigure(tallies []passing.Tally, trials int) *figures.Figure {
 }
 
 func passingClaims(tallies []passing.Tally, stage passing.Comparison) []Claim {
-	var converged, agreed, right, lost int
+	var converged, agreed, right, lost, stuck int
 	for _, t := range tallies {
 		converged, agreed, right = converged+t.Converged, agreed+t.Agreed, right+t.PassingRight
-		lost = max(lost, t.ExactRight-t.PassingRight)
+		lost, stuck = max(lost, t.ExactRight-t.PassingRight), max(stuck, stage.Trials-t.Converged)
 	}
 	return []Claim{{
 		Name:      "agrees",
-		Statement: "Where the updates (6) converge, rule (5) gives the optimal assignment, on both sides of the transition.",
-		Evidence: fmt.Sprintf("Of %d trials that converged, %d on the truth and %d elsewhere, %d differ from the exact solver; none may. Another %d did not converge in %d sweeps.",
-			converged, right, converged-right, converged-agreed, stage.Trials*len(tallies)-converged, stage.MaxSweeps),
-		Holds: agreed == converged && right > 0 && right < converged,
+		Statement: "The updates (6) and rule (5) nearly always reach the optimal assignment, on both sides of the transition.",
+		Evidence: fmt.Sprintf("Of %d trials that converged, %d on the truth and %d elsewhere, %d differ from the exact solver; none may. At any one snr, at most %d of %d did not converge in %d sweeps; the limit is %g%%.",
+			converged, right, converged-right, converged-agreed, stuck, stage.Trials, stage.MaxSweeps, 100*DefaultErrorLevel),
+		Holds: agreed == converged && right > 0 && right < converged && float64(stuck) <= DefaultErrorLevel*float64(stage.Trials),
 	}, {
 		Name:      "same-transition",
-		Statement: "Message passing has the exact solver's transition.",
+		Statement: fmt.Sprintf("At n = %d and m = %d, message passing has the exact solver's transition.", stage.N, stage.M),
 		Evidence: fmt.Sprintf("At any one snr it recovers at most %d fewer of the %d trials; the limit is the paper's error level, %g%%.",
 			lost, stage.Trials, 100*DefaultErrorLevel),
 		Holds: float64(lost) <= DefaultErrorLevel*float64(stage.Trials),

@@ -47,6 +47,15 @@ func (c oracleCell) miss(predictor string) (relative, se float64) {
 	return ratio - 1, simulated.SE / simulated.Value
 }
 
+// percentOff returns a predictor's relative error with its standard error, in percent.
+func (c oracleCell) percentOff(predictor string) (percent, se float64) {
+	relative, se := c.miss(predictor)
+	if math.IsInf(relative, 1) {
+		return relative, math.NaN()
+	}
+	return 100 * relative, 100 * (1 + relative) * se
+}
+
 // oracleCells reads the simulated cells' settings from the tables' experiment files.
 func (b *Builder) oracleCells() ([]oracleCell, error) {
 	var all []oracleCell
@@ -101,9 +110,10 @@ func (b *Builder) checkPredictors() (Pending, error) {
 			Name: pending.Name, Title: "Every predictor of the oracle threshold, against simulation",
 			Caption: b.caption("the settings and trials are those of Tables 1 and 2", methods...),
 			Notes: []string{
-				"Lemma 1 is (11) solved with the exact expectation (12). Remark 4 is n^(4/m) − 1, which ignores the spectrum.",
+				"After each predictor comes its error, in percent of the simulated threshold.",
+				"Lemma 1 is (11) solved with the exact expectation (12). Remark 4 is its n⁴ᐟᵐ less 1, which ignores the spectrum.",
 				"Every predictor assumes Gaussian X, so the uniform rows test how far that carries.",
-				"The figure shows relative errors, with the simulation's 95% interval on the cycle count. Those beyond its axes are in its CSV.",
+				"The figure shows relative errors, with the simulation's 95% interval on the cycle count. Those beyond its axes are in the table.",
 			},
 			Table: predictorTable(all), Figure: predictorFigure(all), Claims: predictorClaims(all),
 		}
@@ -112,11 +122,18 @@ func (b *Builder) checkPredictors() (Pending, error) {
 }
 
 func predictorTable(all []oracleCell) *tables.Table {
-	table := &tables.Table{Corner: "cell", Columns: compared}
+	table := &tables.Table{Corner: "cell", Columns: []tables.Heading{compared[0]}}
+	for _, column := range compared[1:] {
+		table.Columns = append(table.Columns, column, tables.Heading{Name: column.Name + "-error", Label: "off, %"})
+	}
 	for i, c := range all {
 		row := tables.Row{Heading: c.heading(), Rule: i > 0 && c.group != all[i-1].group}
-		for _, column := range compared {
+		for j, column := range compared {
 			row.Cells = append(row.Cells, tableCell(c.cells[column.Name].value()))
+			if j > 0 {
+				percent, se := c.percentOff(column.Name)
+				row.Cells = append(row.Cells, tables.Bare(percent, se, 1))
+			}
 		}
 		table.Rows = append(table.Rows, row)
 	}
@@ -135,10 +152,9 @@ func predictorFigure(all []oracleCell) *figures.Figure {
 			figure.Panels = append(figure.Panels, panel)
 		}
 		for j, column := range compared[1:] {
-			relative, se := c.miss(column.Name)
-			point := figures.Exact(float64(c.m), 100*relative)
+			percent, se := c.percentOff(column.Name)
+			point := unbarredPoint(float64(c.m), percent, se)
 			if column.Name == "cycles" {
-				point.SE = 100 * se
 				point.Low, point.High = point.Y-estimate.Z95*point.SE, point.Y+estimate.Z95*point.SE
 			}
 			series := &figure.Panels[len(figure.Panels)-1].Series[j]
@@ -165,14 +181,14 @@ func predictorClaims(all []oracleCell) []Claim {
 	}
 	return []Claim{{
 		Name:      "cycle-count",
-		Statement: "The corrected cycle count predicts the threshold of every Gaussian cell.",
+		Statement: "The corrected cycle count predicts the threshold of every Gaussian cell of Tables 1 and 2.",
 		Evidence: fmt.Sprintf("Over %d cells it is at most %.1f%% off, and Proposition 1 up to %.0f%%. The limit is %g%% plus %d standard errors; the worst cell uses %.0f%% of it.",
 			len(gaussian), 100*worst, 100*worstProp1, 100*countTolerance, clearly, 100*used),
 		Holds: used <= 1,
 	}, {
 		Name:      "bound",
-		Statement: "The bound is never below the threshold of a Gaussian cell.",
-		Evidence:  fmt.Sprintf("The bound less the simulated threshold is at least %.1f standard errors; the limit is −%d.", leastMargin, clearly),
+		Statement: "The bound is below the threshold in none of those cells.",
+		Evidence:  fmt.Sprintf("The bound less the simulated threshold is at least %.1f standard errors; the limit is -%d.", leastMargin, clearly),
 		Holds:     leastMargin >= -clearly,
 	}}
 }

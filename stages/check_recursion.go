@@ -65,7 +65,7 @@ func recursionFigure(runs []recursed, threshold float64) *figures.Figure {
 	apart := figures.Series{Name: "Theorem 1, independent costs", Style: 1}
 	shared := figures.Series{Name: "Theorem 1, Ξ of (10)", Style: 2}
 	for _, r := range runs {
-		miss.Points = append(miss.Points, figures.Exact(r.SNR, r.Value().Miss))
+		miss.Points = append(miss.Points, unbarredPoint(r.SNR, r.Value().Miss, r.Value().MissSE))
 		drift.Points = append(drift.Points, estimatePoint(r.SNR, r.Value().Drift))
 		apart.Points = append(apart.Points, figures.Exact(r.SNR, r.RecursionLimit().Drift))
 		shared.Points = append(shared.Points, figures.Exact(r.SNR, r.WalkLimit().Drift))

@@ -63,9 +63,9 @@ func (b *Builder) descentDeterminants() (Pending, error) {
 				"The formula is the determinant of the mean, or that of Lemma 6 or 8. Each row below the line breaks one condition, and should fail.",
 				fmt.Sprintf("A simulation is the mean of %d trials ± its standard error, and z is its distance from the formula in those.", trials)),
 			Claims: []Claim{
-				identitiesHold("examples", "Independent entries, and a random multiple of a matrix of rank 1, preserve the determinant.", of[preserving.Entries], of[preserving.RankOne]),
-				identitiesHold("lemma4", "Sums and products of independent determinant-preserving matrices preserve the determinant (Lemma 4).", of[preserving.Sum], of[preserving.Product]),
-				identitiesHold("lemma5", "A sum of abᵀ over a Poisson number of i.i.d. pairs preserves the determinant (Lemma 5).", of[preserving.PoissonGram]),
+				identitiesHold("examples", "In one example each, independent entries and a random multiple of a matrix of rank 1 preserve the determinant.", of[preserving.Entries], of[preserving.RankOne]),
+				identitiesHold("lemma4", "In one example each, a sum and a product of independent determinant-preserving matrices preserve the determinant (Lemma 4).", of[preserving.Sum], of[preserving.Product]),
+				identitiesHold("lemma5", "In one example, a sum of abᵀ over a Poisson number of i.i.d. pairs preserves the determinant (Lemma 5).", of[preserving.PoissonGram]),
 				identitiesHold("lemma6", "With Poisson(γ) pairs, the matrix of aᵢᵀbⱼ has mean determinant exp(−γ) det(I + γE[baᵀ]) (Lemma 6).", of[preserving.PoissonKernel]),
 				identitiesHold("lemma8", "With a fixed number of pairs, the mean determinant falls short by the factor of Lemma 8.", lemma8),
 				identitiesFail("counterexamples", "The formulas fail at rank 2, without independence, and with a fixed number of rows.", counterexamples...),

@@ -11,6 +11,7 @@ import (
 	"phaselab/pipeline"
 	"phaselab/stages/descent/covariance"
 	"phaselab/stages/descent/forecast"
+	"phaselab/stages/descent/theory"
 	"phaselab/stages/estimate"
 )
 
@@ -79,8 +80,8 @@ func dressRiskPanel(panel *figures.Panel, name string, kappas []float64, points 
 	}
 	panel.Series = panel.Series[:2*len(kappas)]
 	for style, kappa := range kappas {
-		theory, trials := &panel.Series[style], &panel.Series[len(kappas)+style]
-		theory.Style, trials.Style, trials.Legend = style, style, "Gaussian rows"
+		formula, trials := &panel.Series[style], &panel.Series[len(kappas)+style]
+		formula.Style, trials.Style, trials.Legend = style, style, "Gaussian rows"
 		rings := figures.Series{Name: fmt.Sprintf("published, κ = %g", kappa), Legend: "published", Kind: figures.Rings, Style: style}
 		series := published.RiskSeries(name, math.Log10(kappa))
 		for _, p := range points {
@@ -103,13 +104,9 @@ func exactGaussianClaim(g grid) Claim {
 	var worst float64
 	for _, kappa := range g.Sweep.Kappa {
 		for _, c := range g.lineAt("mse", kappa).cells {
-			n, d := c.x.number, float64(*g.Setting.D)
-			exact := d / (n - d - 1)
-			if n < d {
-				exact = n/(d-n-1) + (d-n)/d
-			}
+			n, d := *c.setting.N, *g.Setting.D
 			if e := c.value(); n > d || kappa == 1 {
-				count, worst = count+1, max(worst, math.Abs(e.Value-exact)/e.SE)
+				count, worst = count+1, max(worst, math.Abs(e.Value-theory.GaussianMSE(n, d))/e.SE)
 			}
 		}
 	}
@@ -126,9 +123,9 @@ func implicitRidgeClaim(g grid) Claim {
 	d := *g.Setting.D
 	var widest, beyondNoise float64
 	for _, kappa := range g.Sweep.Kappa {
-		theory := g.lineAt("norm-theory", kappa).cells
+		predicted := g.lineAt("norm-theory", kappa).cells
 		for _, c := range g.lineAt("norm", kappa).cells {
-			gap := math.Abs(c.value().Value - theory[*c.setting.N-1].value().Value) // The theory has every n from 1.
+			gap := math.Abs(c.value().Value - predicted[*c.setting.N-1].value().Value) // The theory has every n from 1.
 			widest, beyondNoise = max(widest, gap), max(beyondNoise, gap-fitNoise*c.value().SE)
 		}
 	}

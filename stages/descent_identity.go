@@ -34,8 +34,15 @@ func (c identity) row(rule bool) tables.Row {
 	simulated.Std = math.NaN() // so that the standard error is printed
 	return tables.Row{
 		Heading: tables.Heading{Name: c.name, Label: c.label}, Rule: rule,
-		Cells: []tables.Cell{tableCell(estimate.Exact(c.formula)), tableCell(simulated), tableCell(estimate.Exact(c.z()))},
+		Cells: []tables.Cell{tableCell(estimate.Exact(c.formula)), tableCell(simulated), tables.Derived(c.z(), 1)},
 	}
+}
+
+func extremeZ(which string, count int, z float64) string {
+	if count == 1 {
+		return fmt.Sprintf("|z| is %.1f", z)
+	}
+	return fmt.Sprintf("In %d comparisons the %s |z| is %.1f", count, which, z)
 }
 
 // identitiesHold claims that every formula is within sampling error. A NaN fails it.
@@ -46,7 +53,7 @@ func identitiesHold(name, statement string, checks ...identity) Claim {
 	}
 	return Claim{
 		Name: name, Statement: statement, Holds: worst <= manyErrors,
-		Evidence: fmt.Sprintf("The largest |z| of %d is %.1f; the limit is %d.", len(checks), worst, manyErrors),
+		Evidence: fmt.Sprintf("%s; the limit is %d.", extremeZ("largest", len(checks), worst), manyErrors),
 	}
 }
 
@@ -58,6 +65,6 @@ func identitiesFail(name, statement string, checks ...identity) Claim {
 	}
 	return Claim{
 		Name: name, Statement: statement, Holds: least >= refuted,
-		Evidence: fmt.Sprintf("The smallest |z| of %d is %.1f; %d is needed.", len(checks), least, refuted),
+		Evidence: fmt.Sprintf("%s; %d is needed.", extremeZ("smallest", len(checks), least), refuted),
 	}
 }

@@ -57,36 +57,40 @@ func (c contest) heading() tables.Heading {
 func (b *Builder) savingOutput(name string, contests []contest) Output {
 	effort := b.Profile.discrepancy
 	table := &tables.Table{Corner: "trials", Columns: []tables.Heading{
-		{Name: "plain", Label: "plain needs"}, {Name: "reduced", Label: "reduced needs"}, {Name: "saving", Label: "saving"},
+		{Name: "plain", Label: "plain would need"}, {Name: "reduced", Label: "reduced ran"}, {Name: "saving", Label: "saving at equal bands"},
 	}}
 	// A need is a variance from the batches, and has a variance's error.
 	noise := math.Sqrt(2 / float64(effort.batches-1))
 	rough := func(value, share float64) tables.Cell {
 		return tables.Cell{Value: tables.Number(value), Std: tables.Absent(), SE: tables.Number(share * value)}
 	}
-	var savings, needs []float64
+	var savings, realised, needs []float64
 	used, capped := 0, false
 	for i, c := range contests {
 		ours := c.ours.Value()
 		plain, reduced := c.plain.Value().Needed(ours.Value), ours.Needed(ours.Value)
 		table.Rows = append(table.Rows, tables.Row{
 			Heading: c.heading(), Rule: i > 0 && contests[i-1].setting.Quantity != c.setting.Quantity,
-			Cells: []tables.Cell{rough(plain, noise), rough(reduced, noise), rough(plain/reduced, math.Sqrt2*noise)},
+			Cells: []tables.Cell{rough(plain, noise), tables.Derived(float64(ours.Trials), 0), rough(plain/reduced, math.Sqrt2*noise)},
 		})
 		if c.setting.Quantity == projection.Bias {
 			savings, needs = append(savings, plain/reduced), append(needs, plain)
+			realised = append(realised, plain/float64(ours.Trials))
 			used, capped = max(used, ours.Trials), capped || ours.Capped
 		}
 	}
-	method := fmt.Sprintf("A need is the trials that bring the 95%% band within ±%g%%, as it narrows with their square root. The paper's plain estimator is scaled from %d trials.", 100*discrepancy.Within, effort.savingTrials)
+	method := fmt.Sprintf("The aim is a 95%% band within ±%g%%. The paper's plain estimator was not run that far: its need is extrapolated from %d trials, as a band narrows with their square root.", 100*discrepancy.Within, effort.savingTrials)
 	return Output{
 		Name: name, Title: "Trials saved by the variance-reduced estimator", Table: table,
 		Caption: b.caption(fmt.Sprintf("d = %d", effort.savingD), method),
-		Notes:   []string{"The saving is in trials. A reduced trial takes longer than a plain one."},
+		Notes: []string{
+			"The saving is the ratio of trials at which the two bands would be equally wide. It is not the ratio of the first two columns: the reduced estimator runs whole rounds, the first of a fixed cost, and often goes far past its aim.",
+			"It counts trials, not time: a reduced trial takes longer than a plain one.",
+		},
 		Claims: []Claim{{
 			Name:      "plain-needs-millions",
-			Statement: "With plain averages, the bias needs over two million trials near d = 100.",
-			Evidence:  fmt.Sprintf("At d = %d the hardest point needs about %.2g million.", effort.savingD, slices.Max(needs)/1e6),
+			Statement: "With plain averages, the hardest bias point at d = 100 would need over two million trials.",
+			Evidence:  fmt.Sprintf("At d = %d, extrapolating from %d trials gives about %.2g million.", effort.savingD, effort.savingTrials, slices.Max(needs)/1e6),
 			Holds:     slices.Max(needs) > papersTrials,
 		}, {
 			Name:      "few-trials",
@@ -95,8 +99,8 @@ func (b *Builder) savingOutput(name string, contests []contest) Output {
 			Holds:     used <= mostBiasTrials && !capped,
 		}, {
 			Name:      "hundredfold",
-			Statement: "Each of those points needs under a hundredth of the plain estimator's trials.",
-			Evidence:  fmt.Sprintf("The savings run from %.0f to %.0f.", slices.Min(savings), slices.Max(savings)),
+			Statement: "For an equal band, each of those points needs under a hundredth of the plain estimator's trials.",
+			Evidence:  fmt.Sprintf("The extrapolated savings run from %.0f to %.0f; %d is needed. Against the trials that were run, the least is %.0f.", slices.Min(savings), slices.Max(savings), leastSaving, slices.Min(realised)),
 			Holds:     slices.Min(savings) > leastSaving,
 		}},
 	}

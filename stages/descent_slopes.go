@@ -31,22 +31,26 @@ func (b *Builder) descentSlopes() (Pending, error) {
 			{Name: "low", Label: "95% from"}, {Name: "high", Label: "to"},
 		}}
 		decays, slopes := decaysOf(g), map[projection.Quantity][]float64{}
+		covering := map[projection.Quantity]int{}
 		for i, c := range decays {
 			all, large := c.slopeFrom(0), c.slopeFrom(math.Sqrt(c.cells[0].x.number*c.cells[len(c.cells)-1].x.number))
 			low, high := large.Interval()
 			slopes[c.quantity] = append(slopes[c.quantity], large.Value)
+			if low <= claimedSlope && claimedSlope <= high {
+				covering[c.quantity]++
+			}
 			o.Table.Rows = append(o.Table.Rows, tables.Row{
 				Heading:  c.heading(),
 				Decimals: 3, Rule: i > 0 && decays[i-1].quantity != c.quantity,
-				Cells: []tables.Cell{tableCell(estimate.Exact(claimedSlope)), slopeCell(all.Value, all), slopeCell(large.Value, large), slopeCell(low, large), slopeCell(high, large)},
+				Cells: []tables.Cell{tableCell(estimate.Exact(claimedSlope)), slopeCell(all), slopeCell(large), tables.Derived(low, 3), tables.Derived(high, 3)},
 			})
 		}
 		for _, quantity := range []projection.Quantity{projection.Variance, projection.Bias} {
 			steepest, flattest := slices.Min(slopes[quantity]), slices.Max(slopes[quantity])
 			o.Claims = append(o.Claims, Claim{
 				Name:      string(quantity) + "-slope",
-				Statement: fmt.Sprintf("The %s discrepancy is of order 1/d.", quantity),
-				Evidence:  fmt.Sprintf("At large d the %d slopes run from %.2f to %.2f; the limit is %d ± %g.", len(slopes[quantity]), steepest, flattest, claimedSlope, slopeRoom),
+				Statement: fmt.Sprintf("Over the larger published d, the %s discrepancy falls about as 1/d.", quantity),
+				Evidence:  fmt.Sprintf("At large d the %d slopes run from %.2f to %.2f; the limit is %d ± %g. Of their 95%% intervals, %d hold %[4]d itself.", len(slopes[quantity]), steepest, flattest, claimedSlope, slopeRoom, covering[quantity]),
 				Holds:     steepest >= claimedSlope-slopeRoom && flattest <= claimedSlope+slopeRoom,
 			})
 		}
@@ -64,6 +68,6 @@ func (c decay) slopeFrom(least float64) discrepancy.Slope {
 	return discrepancy.Fit(d, values)
 }
 
-func slopeCell(value float64, s discrepancy.Slope) tables.Cell {
-	return tables.Cell{Value: tables.Number(value), Std: tables.Absent(), SE: tables.Number(s.SE)}
+func slopeCell(s discrepancy.Slope) tables.Cell {
+	return tables.Cell{Value: tables.Number(s.Value), Std: tables.Absent(), SE: tables.Number(s.SE)}
 }

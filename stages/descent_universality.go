@@ -76,13 +76,12 @@ func universalOutput(runs [][]universalRun) Output {
 			gap, se, limit := c.simulated.Value/formula-1, c.simulated.SE/formula, universalSlack/math.Abs(float64(n-d))
 			shares, beyond = append(shares, math.Abs(gap)/limit), append(beyond, (math.Abs(gap)-limit)/se)
 			row := c.row(i > 0 && k == 0)
-			row.Decimals = 4 // Four digits would round the smallest errors to 0.
 			row.Cells = append(row.Cells, tableCell(estimate.Estimate{Value: 100 * gap, Std: math.NaN(), SE: 100 * se}), tableCell(estimate.Exact(100*limit)))
 			out.Table.Rows = append(out.Table.Rows, row)
 		}
 		claim := Claim{
 			Name: "theorem3-" + string(law.rows), Holds: slices.Max(beyond) <= manyErrors,
-			Statement: fmt.Sprintf("With %s entries, the MSE approaches the surrogate design's (Theorem 3).", law.label),
+			Statement: fmt.Sprintf("With %s entries and d up to %d, the MSE is within a share %g/|n − d| of the surrogate design's, its limit by Theorem 3.", law.label, slices.Max(law.sizes), universalSlack),
 			Evidence: fmt.Sprintf("In %d settings the gap is at most %.2f times its limit of %g/|n − d|, to which %d standard errors are added.",
 				len(shares), slices.Max(shares), universalSlack, manyErrors),
 		}

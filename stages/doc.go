@@ -11,7 +11,7 @@
 //	setting, point, descent_point      a cell's keys, as given and then resolved
 //	measures                           what a row can ask for
 //	measure, measure_noisy, estimator  the stages behind the first paper's measures
-//	descent_measures, descent_discrepancy  and behind the second's
+//	descent_measures, _discrepancy     and behind the second's
 //	grid, grid_table, grid_figure      lay out the cells, and render them
 //	curves, curve_claims               recovery curves, and the claims of Figures 2 to 4
 //

@@ -172,3 +172,14 @@ func appendNew(list []string, item string) []string {
 	}
 	return append(list, item)
 }
+
+func estimatePoint(x float64, e estimate.Estimate) figures.Point {
+	return figures.Point{X: x, Y: e.Value, Low: e.Value - estimate.Z95*e.SE, High: e.Value + estimate.Z95*e.SE, SE: e.SE}
+}
+
+// unbarredPoint has a standard error for comparing runs, but no interval to draw.
+func unbarredPoint(x, y, se float64) figures.Point {
+	point := figures.Exact(x, y)
+	point.SE = se
+	return point
+}

@@ -13,6 +13,9 @@ import (
 // Together they then raise a false alarm less than 1% of the time.
 const manyErrors = 4
 
+// goodPrediction is the largest error that the first paper's Table 1 counts as a good prediction.
+const goodPrediction = 0.3
+
 // addRow appends a row with the given estimate in each of the table's columns.
 func addRow(t *tables.Table, name, label string, rule bool, at func(column int) estimate.Estimate) {
 	row := tables.Row{Heading: tables.Heading{Name: name, Label: label}, Rule: rule}

@@ -43,6 +43,9 @@ func (t *Table) LaTeX() []byte {
 // is wider than the text. It needs the booktabs and graphicx packages.
 func (t *Table) Float(name, caption string, notes []string) []byte {
 	out := fmt.Appendf(nil, "\\begin{table}[htbp]\n\\centering\n\\caption{%s}\n\\label{tab:%s}\n\\smallskip\n\\small\n", EscapeLaTeX(caption), name)
+	if manyColumns := 8; t.Fold == 0 && len(t.Columns) > manyColumns {
+		out = append(out, "\\setlength{\\tabcolsep}{3pt}\n"...)
+	}
 	out = append(out, "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n"...)
 	out = append(append(out, bytes.TrimSpace(t.LaTeX())...), "}\n"...)
 	if notes = append(t.CellNotes(), notes...); len(notes) > 0 {

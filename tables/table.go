@@ -39,6 +39,23 @@ type Cell struct {
 	Std   Number `json:"std"`
 	SE    Number `json:"se"`
 	Note  string `json:"note,omitempty"`
+	// A Bare cell prints its value alone, to so many Places. Its CSV still has the errors.
+	Bare   bool `json:"bare,omitempty"`
+	Places int  `json:"places,omitempty"`
+	// A Derived cell varies with the seed but has no error of its own, so two runs are not compared on it.
+	Derived bool `json:"derived,omitempty"`
+}
+
+// Bare returns a cell whose standard error is not printed.
+func Bare(value, se float64, places int) Cell {
+	return Cell{Value: Number(value), Std: Absent(), SE: Number(se), Bare: true, Places: places}
+}
+
+// Derived returns a cell that follows from random ones, such as a z-score or the end of an interval.
+func Derived(value float64, places int) Cell {
+	c := Bare(value, math.NaN(), places)
+	c.Derived = true
+	return c
 }
 
 // Find returns the cell with the given row and column names.
@@ -85,7 +102,8 @@ func (t *Table) CellNotes() []string {
 	return notes
 }
 
-// Text prints the value ± its standard deviation or, failing that, its standard error.
+// Text prints the value ± its standard deviation or, if that is absent or 0, its standard error.
+// A negative number has a plain hyphen, as in the CSV; LaTeX sets it as a minus.
 func (c Cell) Text(decimals int) string {
 	value, spread := c.parts(decimals)
 	if spread == "" {
@@ -94,9 +112,14 @@ func (c Cell) Text(decimals int) string {
 	return value + " ± " + spread
 }
 
+// leastSpread is the smallest spread that is worth a row of zeros.
+const leastSpread = 1e-6
+
 func (c Cell) parts(decimals int) (value, spread string) {
-	v, s := float64(c.Value), float64(c.Std)
-	if math.IsNaN(s) {
+	v, s := float64(c.Value), math.NaN()
+	if c.Std > 0 {
+		s = float64(c.Std)
+	} else if c.SE > 0 {
 		s = float64(c.SE)
 	}
 	switch {
@@ -106,6 +129,11 @@ func (c Cell) parts(decimals int) (value, spread string) {
 		return "none", ""
 	case math.IsInf(v, 0):
 		return strings.NewReplacer("+", "", "Inf", "∞").Replace(strconv.FormatFloat(v, 'g', -1, 64)), ""
+	case c.Bare:
+		if math.Abs(v) <= math.Pow10(-c.Places)/2 {
+			v = 0 // and not -0.0
+		}
+		return strconv.FormatFloat(v, 'f', c.Places, 64), ""
 	}
 	// Fixed decimals would hide a value far from 1, so those fall back on significant digits.
 	size := math.Abs(v)
@@ -116,6 +144,12 @@ func (c Cell) parts(decimals int) (value, spread string) {
 		decimals = max(significant, decimals)
 	}
 	if !math.IsNaN(s) {
+		if s <= math.Pow10(-decimals)/2 { // It would print as 0.
+			if s < leastSpread {
+				return strconv.FormatFloat(v, 'f', decimals, 64), scientific(s, 0)
+			}
+			decimals = -int(math.Floor(math.Log10(s)))
+		}
 		spread = strconv.FormatFloat(s, 'f', decimals, 64)
 	}
 	return strconv.FormatFloat(v, 'f', decimals, 64), spread

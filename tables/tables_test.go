@@ -6,6 +6,26 @@ import (
 	"testing"
 )
 
+func cell(value, std, se Number, note string) Cell {
+	return Cell{Value: value, Std: std, SE: se, Note: note}
+}
+
+func TestTextFitsInEvenBands(t *testing.T) {
+	table := &Table{Corner: "x", Rows: []Row{{Heading: Heading{Label: "y"}}}}
+	for i := range 7 {
+		table.Columns = append(table.Columns, Heading{Label: "τ"})
+		table.Rows[0].Cells = append(table.Rows[0].Cells, Derived(float64(i), 0))
+	}
+	for width, want := range map[int]string{
+		24: "  x  τ  τ  τ  τ  τ  τ  τ\n  y  0  1  2  3  4  5  6\n",
+		23: "  x  τ  τ  τ  τ\n  y  0  1  2  3\n\n  x  τ  τ  τ\n  y  4  5  6\n",
+	} {
+		if got := table.Text(width); got != want {
+			t.Errorf("at width %d:\n%s", width, got)
+		}
+	}
+}
+
 func TestCellText(t *testing.T) {
 	none, inf := Absent(), Number(math.Inf(1))
 	for _, c := range []struct {
@@ -13,14 +33,22 @@ func TestCellText(t *testing.T) {
 		decimals int
 		want     string
 	}{
-		{Cell{2.5291, 0.0794, 0.01, ""}, 3, "2.529 ± 0.079"},
-		{Cell{0.28163, none, 0.00123, ""}, 0, "0.2816 ± 0.0012"},
-		{Cell{123.456, none, 12.3, ""}, 0, "123 ± 12"},
-		{Cell{0.00123456, none, none, ""}, 3, "0.001235"},
-		{Cell{3.21e14, none, 5.4e13, ""}, 3, "3.21×10¹⁴ ± 5×10¹³"},
-		{Cell{20000, none, none, ""}, 0, "20000"},
-		{Cell{inf, none, none, "ties"}, 3, "∞"},
-		{Cell{none, none, none, "fails at h = 0"}, 3, "none"},
+		{cell(2.5291, 0.0794, 0.01, ""), 3, "2.529 ± 0.079"},
+		{cell(0.28163, none, 0.00123, ""), 0, "0.2816 ± 0.0012"},
+		{cell(123.456, none, 12.3, ""), 0, "123 ± 12"},
+		{cell(0.00123456, none, none, ""), 3, "0.001235"},
+		{cell(3.21e14, none, 5.4e13, ""), 3, "3.21×10¹⁴ ± 5×10¹³"},
+		{cell(20000, none, none, ""), 0, "20000"},
+		{cell(inf, none, none, "ties"), 3, "∞"},
+		{cell(none, none, none, "fails at h = 0"), 3, "none"},
+		{cell(0.945, 0, 0.0013, ""), 3, "0.945 ± 0.001"},
+		{cell(0.945, 0.0004, none, ""), 3, "0.9450 ± 0.0004"},
+		{cell(1.23456, none, 0.00002, ""), 0, "1.23456 ± 0.00002"},
+		{cell(1, none, 2e-16, ""), 0, "1.000 ± 2×10⁻¹⁶"},
+		{cell(0.5, 0, 0, ""), 2, "0.50"},
+		{Bare(297, 2.2, 0), 0, "297"},
+		{Derived(-1.889, 1), 4, "-1.9"},
+		{Derived(-0.04, 1), 0, "0.0"},
 	} {
 		if got := c.cell.Text(c.decimals); got != c.want {
 			t.Errorf("%v prints as %q, want %q", c.cell, got, c.want)
@@ -44,7 +72,7 @@ func sample() *Table {
 	none := Absent()
 	return &Table{Corner: "m", Fold: 2, Columns: []Heading{{"1", "1"}, {"2", "2"}, {"-3", "3"}}, Rows: []Row{{
 		Heading: Heading{"=1+1", "[S]"}, Decimals: 2,
-		Cells: []Cell{{1.23456789, 0.1, 0.01, ""}, {Number(math.Inf(1)), none, none, "ties"}, {3, none, none, ""}},
+		Cells: []Cell{cell(1.23456789, 0.1, 0.01, ""), cell(Number(math.Inf(1)), none, none, "ties"), cell(3, none, none, "")},
 	}}}
 }
 

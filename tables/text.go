@@ -5,22 +5,31 @@ import (
 	"strings"
 	"text/tabwriter"
 	"unicode"
+	"unicode/utf8"
 )
 
-// Text returns the table for a terminal, in bands that fit one.
-func (t *Table) Text() string {
-	const bandWidth = 6
-	var lines [][]string
-	for first := 0; first < len(t.Columns); first += bandWidth {
-		last := min(first+bandWidth, len(t.Columns))
-		if first > 0 {
-			lines = append(lines, nil)
+// Text returns the table for a terminal of the given width, in as few bands as fit, all of about one size.
+func (t *Table) Text(width int) string {
+	// Beyond a few bands the count grows by a share, so that thousands of columns stay cheap.
+	for bands := 1; ; bands = min(bands+1+bands/8, len(t.Columns)) {
+		text, widest := t.inBands(bands), 0
+		for line := range strings.Lines(text) {
+			widest = max(widest, utf8.RuneCountInString(line)-1)
 		}
-		header := []string{t.Corner}
+		if widest <= width || bands >= len(t.Columns) {
+			return text
+		}
+	}
+}
+
+func (t *Table) inBands(bands int) string {
+	var texts []string
+	for first := 0; bands > 0; bands-- {
+		last := first + (len(t.Columns)-first+bands-1)/bands
+		lines := [][]string{{t.Corner}}
 		for _, column := range t.Columns[first:last] {
-			header = append(header, column.Label)
+			lines[0] = append(lines[0], column.Label)
 		}
-		lines = append(lines, header)
 		for _, row := range t.Rows {
 			line := []string{row.Label}
 			for _, cell := range row.Cells[first:last] {
@@ -28,8 +37,9 @@ func (t *Table) Text() string {
 			}
 			lines = append(lines, line)
 		}
+		texts, first = append(texts, Align(lines)), last
 	}
-	return Align(lines)
+	return strings.Join(texts, "\n")
 }
 
 // Align sets lines of cells in indented columns.

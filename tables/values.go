@@ -37,12 +37,17 @@ func (t *Table) Values(name string) []byte {
 			}
 			value, spread := cell.parts(row.Decimals)
 			define("value", value)
-			if spread == "" {
+			if spread == "" && cell.Std != 0 && cell.SE != 0 {
 				continue
 			}
 			define("pm", cell.Text(row.Decimals))
-			if cell.Std.Given() {
+			if cell.Std == 0 {
+				define("std", "0")
+			} else if cell.Std.Given() {
 				define("std", spread)
+			}
+			if cell.SE == 0 {
+				define("se", "0")
 			}
 			_, se := Cell{Value: cell.Value, Std: Absent(), SE: cell.SE}.parts(0)
 			define("se", se)

@@ -2,7 +2,10 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"strings"
+
+	"golang.org/x/term"
 
 	"phaselab/internal/outdir"
 	"phaselab/internal/verdict"
@@ -54,13 +57,23 @@ func (a *app) printFindings(records []outdir.Record, findings []verdict.Finding,
 
 func (a *app) printTable(t *tables.Table, judged map[verdict.CellName]verdict.Finding, otherSide string) {
 	if len(judged) == 0 {
-		a.printf("%s", t.Text())
+		a.printf("%s", t.Text(a.width()))
 	} else {
 		a.printf("%s", sideBySide(t, judged, otherSide))
 	}
 	for _, note := range t.CellNotes() {
 		a.printf("  %s\n", tables.Printable(note))
 	}
+}
+
+// width returns the columns of the terminal, or a fixed number for a file or a pipe.
+func (a *app) width() int {
+	if file, ok := a.stdout.w.(*os.File); ok {
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+			return width
+		}
+	}
+	return 120
 }
 
 func sideBySide(t *tables.Table, judged map[verdict.CellName]verdict.Finding, otherSide string) string {

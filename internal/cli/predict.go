@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 
@@ -68,7 +69,7 @@ func (a *app) predictOracle(setting stages.Setting) error {
 	a.printSNR("Proposition 1", p.Prop1, "equation (14)")
 	a.printSNR("Proposition 2", p.Prop2, "Gaussian approximation (17)")
 	a.printSNR("Lemma 1", p.Lemma1, "(11) solved exactly")
-	a.printSNR("Remark 4", p.Remark4, "n^(4/m) - 1")
+	a.printSNR("Remark 4", p.Remark4, "n^(4/m) - 1, for B = I")
 	return nil
 }
 
@@ -91,7 +92,7 @@ func (a *app) predictBlind(setting stages.Setting, moved int) error {
 	a.printf("snr needed to match every row, with B unknown and %d of %d rows moved:\n", moved, *setting.N)
 	a.printSNR("equation (20)", p.Equation20, "ignores m and B")
 	a.printSNR("Proposition 3", p.Prop3, "with every term of Theorem 3")
-	a.printSNR("with B known", p.Oracle, "corrected cycle count, for comparison")
+	a.printSNR("with B known", p.Oracle, fmt.Sprintf("corrected cycle count at %.6g%% error; the others take no error level", 100**setting.ErrorLevel))
 	a.printf("By (20), no snr is enough once a share %.3f of the rows has moved.\n", p.Pole)
 	a.printf("These are rough. %s\n", stages.BlindAccuracy)
 	return nil

@@ -52,7 +52,8 @@ func tablePairs(r outdir.Record, other outdir.Dir) ([]pair, error) {
 	}
 	var pairs []pair
 	for _, theirs := range cells {
-		if row, j, ok := locate(r.Table, theirs.row, theirs.column); ok {
+		if row, j, ok := locate(r.Table, theirs.row, theirs.column); ok && !row.Cells[j].Derived {
+			theirs.Bare, theirs.Places = row.Cells[j].Bare, row.Cells[j].Places
 			f := Finding{Output: r.Name, Row: row.Name, Column: r.Table.Columns[j].Name, Ours: row.Cells[j].Text(row.Decimals), Theirs: theirs.Text(row.Decimals)}
 			pairs = append(pairs, pair{Finding: f, ours: row.Cells[j], theirs: theirs.Cell, rough: r.Rough})
 		}
@@ -105,6 +106,8 @@ func judgePairs(pairs []pair) []Finding {
 		gap, printed := float64(p.ours.Value-p.theirs.Value), 1e-5*math.Abs(float64(p.ours.Value))
 		gap = math.Copysign(max(0, math.Abs(gap)-p.rounding), gap)
 		switch variance := p.variance(); {
+		case p.straddlesEdge():
+			p.Verdict = Reproduced
 		case variance > 0 && !math.IsInf(gap, 0):
 			limit := distuv.StudentsT{Sigma: 1, Nu: p.freedom()}.Quantile(1 - falseAlarms/2/float64(family))
 			if p.rough {
@@ -118,6 +121,17 @@ func judgePairs(pairs []pair) []Finding {
 		findings[i] = p.Finding
 	}
 	return findings
+}
+
+// straddlesEdge reports whether two runs differ only as they may where a simulated threshold ceases to
+// exist. Searches that disagree there give no value, and a rough run's few searches may all end either way.
+func (p pair) straddlesEdge() bool {
+	if p.Expected {
+		return false
+	}
+	unbounded := func(c tables.Cell) bool { return !c.Value.Given() || math.IsInf(float64(c.Value), 1) }
+	ours, theirs := unbounded(p.ours), unbounded(p.theirs)
+	return ours && theirs && p.ours.Note != "" || (ours || theirs) && p.rough && p.variance() > 0
 }
 
 func errorVariance(c tables.Cell) float64 {

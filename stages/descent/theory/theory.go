@@ -142,3 +142,12 @@ func (s Design) Norm(w []float64) float64 {
 func EvenWeights(d int) []float64 {
 	return slices.Repeat([]float64{1 / math.Sqrt(float64(d))}, d)
 }
+
+// GaussianMSE is the exact MSE of i.i.d. Gaussian rows with σ² = ‖w*‖² = 1, from the mean of an inverse
+// Wishart matrix. It holds for n > d+1 if tr Σ⁻¹ = d, and for n < d−1 if Σ = I.
+func GaussianMSE(n, d int) float64 {
+	if n > d {
+		return float64(d) / float64(n-d-1)
+	}
+	return float64(n)/float64(d-n-1) + float64(d-n)/float64(d)
+}

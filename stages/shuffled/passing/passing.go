@@ -12,6 +12,7 @@ import (
 	"phaselab/internal/matrix"
 	"phaselab/internal/minsum"
 	"phaselab/internal/random"
+	"phaselab/stages/estimate"
 	"phaselab/stages/shuffled/model"
 )
 
@@ -31,7 +32,7 @@ type Tally struct {
 	PassingRight int // converged on the truth
 	// MedianSweeps and SlowSweeps are the sweeps within which half and nine tenths
 	// of the trials converge, or +Inf if so many do not.
-	MedianSweeps, SlowSweeps float64
+	MedianSweeps, SlowSweeps estimate.Estimate
 }
 
 // Seconds estimates the time on one core, at 20 sweeps a trial.
@@ -73,8 +74,21 @@ func (c Comparison) Run(ctx context.Context) (Tally, error) {
 		}
 	}
 	slices.Sort(sweeps)
-	tally.MedianSweeps, tally.SlowSweeps = sweeps[(c.Trials-1)/2], sweeps[(9*c.Trials-1)/10]
+	tally.MedianSweeps, tally.SlowSweeps = percentile(sweeps, 50), percentile(sweeps, 90)
 	return tally, nil
+}
+
+// percentile takes its standard error from the order statistics two binomial deviations to either
+// side. It is never below half a sweep, since whole numbers tie.
+func percentile(sorted []float64, percent int) estimate.Estimate {
+	at := (percent*len(sorted) - 1) / 100
+	e := estimate.Exact(sorted[at])
+	if !math.IsInf(e.Value, 1) {
+		reach := int(math.Ceil(2 * math.Sqrt(float64(len(sorted)*percent*(100-percent))) / 100))
+		converged, _ := slices.BinarySearch(sorted, math.Inf(1))
+		e.SE = max(0.5, (sorted[min(at+reach, converged-1)]-sorted[max(at-reach, 0)])/4)
+	}
+	return e
 }
 
 // add counts a trial. The truth is the identity, the only sorted permutation.

@@ -88,6 +88,8 @@ type Recursion struct{ Dynamics }
 type Outcome struct {
 	Drift estimate.Estimate // of H, per generation
 	Miss  float64           // the chance, in the last generation, that rule (5) rejects a true edge
+	// MissSE is the spread of that chance over the generations that start a batch.
+	MissSE float64
 }
 
 // Run follows the recursion.
@@ -96,12 +98,19 @@ func (r Recursion) Run(ctx context.Context) (Outcome, error) {
 		return Outcome{}, err
 	}
 	truth, rival := r.truth().law(r.spacing()), r.rival().law(r.spacing())
+	miss := func(h law) float64 { return h.plus(h).plus(truth.negated()).negativeChance() }
+	var misses []float64
+	generation := 0
 	h, drift, err := r.evolve(ctx, "recursion", func(h law, draw func(law) law) law {
+		if generation > 0 && generation%r.Batch == 0 {
+			misses = append(misses, miss(h))
+		}
+		generation++
 		hat := draw(h.negated().plus(truth).lesser(h))
 		return draw(hat.negated().plus(rival).leastOf(r.N - 1))
 	})
 	if err != nil {
 		return Outcome{}, err
 	}
-	return Outcome{Drift: drift, Miss: h.plus(h).plus(truth.negated()).negativeChance()}, nil
+	return Outcome{Drift: drift, Miss: miss(h), MissSE: estimate.Mean(append(misses, miss(h))).Std}, nil
 }
