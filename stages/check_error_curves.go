@@ -23,7 +23,7 @@ var errorCurveSettings = []Setting{
 
 func (b *Builder) checkErrorCurves() (Pending, error) {
 	pending := Pending{Name: "check-error-curves"}
-	points := 14
+	points := 16
 	if b.Profile.Rough {
 		points = 4
 	}

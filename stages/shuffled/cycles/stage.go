@@ -60,17 +60,23 @@ type Rates struct {
 }
 
 // Run takes critical snrs. Its points go in equal ratios from where 90% of trials fail to where the bound is 0.3%.
+// The bound alone spaces them, with Points/2 steps from a bound of 50%, so that runs at any seed share them.
 func (c Comparison) Run(_ context.Context, shards [][]float64) ([]Rates, error) {
 	sorted := slices.Concat(shards...)[:c.Trials]
 	slices.Sort(sorted)
 	count := c.count()
-	from, to := sorted[c.Trials/10], count.BoundThreshold(0.003)
-	curve := make([]Rates, c.Points)
-	for i := range curve {
-		snr := from * math.Pow(to/from, (float64(i)+0.01)/float64(c.Points-1)) // off the trial's own value, where rounding would decide
+	to := count.BoundThreshold(0.003)
+	ratio := math.Pow(count.BoundThreshold(0.5)/to, 2/float64(c.Points))
+	var curve []Rates
+	for i := range 2 * c.Points {
+		snr := to * math.Pow(ratio, float64(i))
 		recovered, _ := slices.BinarySearch(sorted, snr)
-		curve[i] = Rates{snr, estimate.Rate{Hits: c.Trials - recovered, Trials: c.Trials}, count.ErrorRate(snr), count.Bound(snr)}
+		curve = append(curve, Rates{snr, estimate.Rate{Hits: c.Trials - recovered, Trials: c.Trials}, count.ErrorRate(snr), count.Bound(snr)})
+		if recovered <= c.Trials/10 {
+			break
+		}
 	}
+	slices.Reverse(curve)
 	return curve, nil
 }
 
