@@ -10,6 +10,11 @@ func multiplyAVX2(a *float64, b *float64, c *float64, rows int, depth int, bStep
 // peakAVX2 does the arithmetic of a full tile and no loads. It is the benchmarks' yardstick.
 func peakAVX2(depth int)
 
+// roughAVX2 is a roughKernel's multiply for a 24×4 tile.
+//
+//go:noescape
+func roughAVX2(a *float32, b *float32, c *float64, rows int, depth int, cStride int, add bool)
+
 // multiplyAVX512 is multiplyGo for a 24×8 tile.
 //
 //go:noescape
@@ -17,6 +22,11 @@ func multiplyAVX512(a *float64, b *float64, c *float64, rows int, depth int, bSt
 
 // peakAVX512 does the arithmetic of a full tile and no loads. It is the benchmarks' yardstick.
 func peakAVX512(depth int)
+
+// roughAVX512 is a roughKernel's multiply for a 48×8 tile.
+//
+//go:noescape
+func roughAVX512(a *float32, b *float32, c *float64, rows int, depth int, cStride int, add bool)
 
 // packPlainAVX2 is packGo for a source whose columns are contiguous.
 // Rows and cols must be positive multiples of 4.
@@ -29,3 +39,15 @@ func packPlainAVX2(dst *float64, dstStride int, alpha float64, src *float64, src
 //
 //go:noescape
 func packTransposedAVX2(dst *float64, dstStride int, alpha float64, src *float64, srcStride int, rows int, cols int)
+
+// narrowPlainAVX2 is packGo for a source whose columns are contiguous.
+// Rows and cols must be positive multiples of 4.
+//
+//go:noescape
+func narrowPlainAVX2(dst *float32, dstStride int, alpha float64, src *float64, srcStride int, rows int, cols int)
+
+// narrowTransposedAVX2 is packGo for a source whose rows are contiguous.
+// Rows and cols must be positive multiples of 4.
+//
+//go:noescape
+func narrowTransposedAVX2(dst *float32, dstStride int, alpha float64, src *float64, srcStride int, rows int, cols int)

@@ -16,15 +16,21 @@ const (
 
 // A Multiplier computes products. Each entry is one chain of fused multiply-adds
 // in the order of the inner index, so the bits do not depend on the kernel.
-// It owns at most half a megabyte of scratch and is not for concurrent use.
+// It owns at most half a megabyte of scratch, plus a kilobyte for each column
+// of a Rough product, and is not for concurrent use.
 type Multiplier struct {
 	kernel  kernel
 	scratch []float64
 	tile    tile
+
+	rough    roughKernel
+	narrowed []float32
 }
 
 // NewMultiplier returns a Multiplier that uses the given kernels.
-func NewMultiplier(set isa.Set) *Multiplier { return &Multiplier{kernel: kernelFor(set)} }
+func NewMultiplier(set isa.Set) *Multiplier {
+	return &Multiplier{kernel: kernelFor(set), rough: roughKernelFor(set)}
+}
 
 // Mul sets c = a·b. It panics if the shapes disagree.
 // No entry of c may be an entry of a or b.
@@ -35,6 +41,18 @@ func (m *Multiplier) Mul(c Dense, a, b Operand) {
 // AddMul adds (alpha·a)·b to c, under the same conditions as Mul.
 func (m *Multiplier) AddMul(c Dense, alpha float64, a, b Operand) {
 	m.product(c, alpha, a, b, true)
+}
+
+// Copy sets c = a, under the same conditions as Mul.
+func (m *Multiplier) Copy(c Dense, a Operand) {
+	from, to := a.view(), c.N().view()
+	if from.rows != to.rows || from.cols != to.cols {
+		panic(fmt.Sprintf("matrix: %d×%d does not fill %d×%d", from.rows, from.cols, to.rows, to.cols))
+	}
+	const strip = 32 // rows at a time, so that a transpose finds its lines still in the cache
+	for i := 0; i < to.rows && to.cols > 0; i += strip {
+		m.kernel.pack(to.from(i, 0), to.across, 1, view{from.from(i, 0), min(strip, to.rows-i), to.cols, from.down, from.across})
+	}
 }
 
 func (m *Multiplier) product(dst Dense, alpha float64, left, right Operand, add bool) {
@@ -74,7 +92,7 @@ func (m *Multiplier) product(dst Dense, alpha float64, left, right Operand, add 
 func (m *Multiplier) packBlock(alpha float64, a *view, top, left, rows, depth int) []float64 {
 	height := m.kernel.rows
 	if size := (rows + height - 1) / height * height * depth; len(m.scratch) < size {
-		m.scratch = lineAligned(size)
+		m.scratch = lineAligned[float64](size)
 	}
 	for i := 0; i < rows; i += height {
 		panel := view{a.from(top+i, left), min(height, rows-i), depth, a.down, a.across}
@@ -84,9 +102,9 @@ func (m *Multiplier) packBlock(alpha float64, a *view, top, left, rows, depth in
 }
 
 // lineAligned returns size zeros that start a cache line, so that no vector load spans two.
-func lineAligned(size int) []float64 {
+func lineAligned[T float32 | float64](size int) []T {
 	const line = 64
-	s := make([]float64, size+line/8)
-	skip := -uintptr(unsafe.Pointer(&s[0])) % line / 8
+	s := make([]T, size+line/4)
+	skip := -uintptr(unsafe.Pointer(&s[0])) % line / unsafe.Sizeof(s[0])
 	return s[skip:][:size]
 }

@@ -29,9 +29,12 @@ func main() {
 	for _, t := range []target{{"AVX2", reg.S256, 4}, {"AVX512", reg.S512, 8}} {
 		t.multiply(laneNumbers)
 		t.peak()
+		t.rough()
 	}
-	packPlain()
-	packTransposed()
+	for _, size := range []int{8, 4} {
+		packPlain(size)
+		packTransposed(size)
+	}
 	Generate()
 }
 

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"math/bits"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -10,17 +13,29 @@ import (
 // Both use AVX2, also beside the AVX-512 tile. Strides are in bytes.
 type packer struct {
 	dst, dstStride, src, srcStride, alpha reg.Register
+	size                                  int // of an entry of dst
 }
 
-func newPacker(name, doc string) packer {
-	TEXT(name, NOSPLIT, "func(dst *float64, dstStride int, alpha float64, src *float64, srcStride, rows, cols int)")
+func newPacker(name, doc string, size int) packer {
+	name = map[int]string{8: "pack", 4: "narrow"}[size] + name
+	TEXT(name, NOSPLIT, fmt.Sprintf("func(dst *float%d, dstStride int, alpha float64, src *float64, srcStride, rows, cols int)", 8*size))
 	Doc(name+" is packGo for a source whose "+doc+" are contiguous.", "Rows and cols must be positive multiples of 4.")
 	Pragma("noescape")
-	p := packer{param("dst"), param("dstStride"), param("src"), param("srcStride"), YMM()}
-	SHLQ(U8(3), p.dstStride)
+	p := packer{param("dst"), param("dstStride"), param("src"), param("srcStride"), YMM(), size}
+	SHLQ(U8(bits.TrailingZeros(uint(size))), p.dstStride)
 	SHLQ(U8(3), p.srcStride)
 	VBROADCASTSD(Load(Param("alpha"), XMM()), p.alpha)
 	return p
+}
+
+// store writes four entries to dst.
+func (p packer) store(column reg.VecVirtual, to Mem) {
+	if p.size == 8 {
+		VMOVUPD(column, to)
+	} else {
+		VCVTPD2PSY(column, column.AsX())
+		VMOVUPS(column.AsX(), to)
+	}
 }
 
 // four returns the addresses base, base+stride, base+2·stride and base+3·stride.
@@ -53,7 +68,7 @@ func (p packer) overSquares(transposed bool, body func(from, to [4]Mem)) {
 	Label("square")
 	body(from, to)
 	nextSquare(src, p.srcStride, transposed)
-	nextSquare(dst, p.dstStride, false)
+	ADDQ(U8(4*p.size), dst)
 	SUBQ(U8(4), rows)
 	JG(LabelRef("square"))
 	nextSquare(p.src, p.srcStride, !transposed)
@@ -64,19 +79,19 @@ func (p packer) overSquares(transposed bool, body func(from, to [4]Mem)) {
 	RET()
 }
 
-func packPlain() {
-	p := newPacker("packPlainAVX2", "columns")
+func packPlain(size int) {
+	p := newPacker("PlainAVX2", "columns", size)
 	p.overSquares(false, func(from, to [4]Mem) {
 		for j := range 4 {
 			column := YMM()
 			VMULPD(from[j], p.alpha, column)
-			VMOVUPD(column, to[j])
+			p.store(column, to[j])
 		}
 	})
 }
 
-func packTransposed() {
-	p := newPacker("packTransposedAVX2", "rows")
+func packTransposed(size int) {
+	p := newPacker("TransposedAVX2", "rows", size)
 	p.overSquares(true, func(from, to [4]Mem) {
 		for j := 0; j < 4; j += 2 {
 			// Columns j and j+1 of rows 0 and 2, and of rows 1 and 3.
@@ -89,7 +104,7 @@ func packTransposed() {
 				column := YMM()
 				interleave(halves[1], halves[0], column)
 				VMULPD(column, p.alpha, column)
-				VMOVUPD(column, to[j+i])
+				p.store(column, to[j+i])
 			}
 		}
 	})

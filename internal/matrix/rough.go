@@ -1,0 +1,58 @@
+package matrix
+
+const (
+	// MaxRun is the most terms that Rough may sum in float32.
+	MaxRun = 208
+	// roughPad is a multiple of every kernel's float32 lanes and tile width.
+	roughPad = 16
+)
+
+// RoughError bounds the error of Rough. Its two conversions and its additions each round by 2⁻²⁴.
+// The last unit covers the compounding of those, and float64 sums of up to 2²⁶ terms, here and in Mul.
+func RoughError(run int) float64 { return float64(run+3) * 0x1p-24 }
+
+// A roughKernel multiplies in float32.
+type roughKernel struct {
+	rows, cols int // the shape of a full tile
+	// multiply sets or adds to a tile of c, writing whole vectors and all of its columns.
+	// a is a packed panel, and the columns of b lie MaxRun apart.
+	multiply func(a, b *float32, c *float64, rows, depth, cStride int, add bool)
+	// narrow rounds src into dst, column-major with the given stride.
+	narrow func(dst []float32, stride int, src view)
+}
+
+// HasRough reports whether the Multiplier's kernels can do Rough.
+func (m *Multiplier) HasRough() bool { return m.rough.multiply != nil }
+
+// Rough reshapes c and sets it to about a·b, nearly twice as fast as Mul, by summing up to run terms at a time
+// in float32. If the factors' entries are below 2⁵⁰ in size, each entry is within RoughError(run)·Σₖ|aᵢₖ·bₖⱼ| + 2⁻⁷⁰
+// of the true one and of Mul's. No result may rest on more than that bound, as some kernels have no Rough.
+// It panics unless HasRough, run is 1 to MaxRun, and the shapes agree and are not empty.
+func (m *Multiplier) Rough(c *Dense, left, right Operand, run int) {
+	a, b := left.view(), right.view()
+	if a.cols != b.rows || min(a.rows, a.cols, b.cols, run) < 1 || run > MaxRun {
+		panic("matrix: bad shapes for a rough product")
+	}
+	k, stride := &m.rough, roundUp(a.rows, roughPad)
+	if size := stride * roundUp(b.cols, roughPad); cap(c.Data) < size {
+		c.Data = lineAligned[float64](size)
+	}
+	*c = Dense{Rows: a.rows, Cols: b.cols, Stride: stride, Data: c.Data[:cap(c.Data)]}
+	if size := MaxRun * (k.rows + roundUp(b.cols, roughPad)); len(m.narrowed) < size {
+		m.narrowed = lineAligned[float32](size)
+	}
+	panel, block := m.narrowed[:MaxRun*k.rows], m.narrowed[MaxRun*k.rows:]
+	for first := 0; first < a.cols; first += run {
+		depth := min(run, a.cols-first)
+		k.narrow(block, MaxRun, view{b.from(first, 0), depth, b.cols, b.down, b.across})
+		for i := 0; i < a.rows; i += k.rows {
+			rows := min(k.rows, a.rows-i)
+			k.narrow(panel, k.rows, view{a.from(i, first), rows, depth, a.down, a.across})
+			for j := 0; j < b.cols; j += k.cols {
+				k.multiply(&panel[0], &block[j*MaxRun], &c.Data[i+j*stride], rows, depth, stride, first > 0)
+			}
+		}
+	}
+}
+
+func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }

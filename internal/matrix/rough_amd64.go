@@ -1,0 +1,35 @@
+package matrix
+
+import "phaselab/internal/isa"
+
+func roughKernelFor(set isa.Set) roughKernel {
+	switch set {
+	case isa.AVX512:
+		return roughKernel{48, 8, roughAVX512, narrowAVX2}
+	case isa.AVX2:
+		return roughKernel{24, 4, roughAVX2, narrowAVX2}
+	default:
+		return roughKernel{}
+	}
+}
+
+// narrowAVX2 rounds whole 4×4 squares with vectors, and the edges one entry at a time.
+func narrowAVX2(dst []float32, stride int, src view) {
+	rows, cols := src.rows&^3, src.cols&^3
+	switch {
+	case rows == 0 || cols == 0:
+	case src.down == 1:
+		narrowPlainAVX2(&dst[0], stride, 1, &src.data[0], src.across, rows, cols)
+	default:
+		narrowTransposedAVX2(&dst[0], stride, 1, &src.data[0], src.down, rows, cols)
+	}
+	for i := range src.rows {
+		first := 0
+		if i < rows {
+			first = cols
+		}
+		for j := first; j < src.cols; j++ {
+			dst[i+j*stride] = float32(src.data[i*src.down+j*src.across])
+		}
+	}
+}

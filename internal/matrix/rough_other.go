@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package matrix
+
+import "phaselab/internal/isa"
+
+func roughKernelFor(isa.Set) roughKernel { return roughKernel{} }
