@@ -1,14 +1,14 @@
-// Package cycle finds the cycles of cost at most zero in a complete graph whose
+// Package cycle finds a cycle of cost at most zero in a complete graph whose
 // costs are a low-rank product, in O(n) memory beyond the factors.
 //
-// It is Bellman-Ford, which may start from any labels, and it stores no arcs. One
-// pass finds a floor under each row. A row with a positive floor takes the lowest
-// label at which none of its arcs matters, and few paths then run low enough to
-// reach it. The other rows, and any whose label falls later, are scanned for the
-// arcs that could lower a label. The whole search usually takes one to two products.
+// It is Bellman-Ford from labels of zero. One product lists each row's few cheapest
+// arcs, and until a row's label falls by its list's reach no other arc from it can lower
+// a label. Most cycles lie within the lists. Only when those lower nothing more are the
+// rows that fell further multiplied again, so a search takes little over one product.
 package cycle
 
 import (
+	"cmp"
 	"slices"
 
 	"phaselab/internal/screen"
@@ -18,143 +18,148 @@ import (
 type Graph interface {
 	// Costs returns the costs of the arcs i→j and j→i, for i ≠ j.
 	Costs(i, j int) (forth, back float64)
-	// Found receives the nodes of a cycle of cost at most zero, in order, and may
-	// overwrite them. It returns false to end the search. To go on, it must raise
-	// the cost of that cycle, and lower that of no arc.
-	Found(cycle []int) bool
 }
 
 // A node's label is (depth, −hops), compared in that order. Counting hops makes
 // each arc cheaper by an infinitesimal, so that a tie is a negative cycle.
 type node struct {
-	depth   float64
-	hops    int
-	parent  int  // the node that last lowered the label, or none
-	waiting bool // for its floor or a scan
+	depth        float64
+	hops         int
+	parent       int  // the node that last lowered the label, if hops > 0
+	queued, deep bool // whether it is in the Finder's queue, and among its deep rows
 }
-
-const none = -1
 
 // A Finder holds a search's memory, for reuse. The zero value is ready.
 type Finder struct {
-	screen           *screen.Screen
-	graph            Graph
-	rowTerm, colTerm []float64
-	nodes            []node
-	queue            []int // rows to scan, oldest first
-	terms            [screen.TileRows]float64
-	cycle            []int
+	level  *screen.Level
+	graph  Graph
+	search int32 // marks the arcs whose floors are their present costs
+	nodes  []node
+	queue  []int // rows whose labels have fallen, oldest first
+	round  []int // the part of the queue being worked on
+	deep   []int // rows that need more than their lists
+	cycle  []int
 }
 
 // Bytes returns the memory that a Finder needs for n nodes.
 func Bytes(n int) float64 { return 96 * float64(n) }
 
-// Search hands cycles of cost at most zero to g. It returns true once none is left,
-// or false if g ended the search. The arc i→j must cost at least
-// rowTerm[i] + colTerm[j] − uᵢ·vⱼ, with the factors that s has quantised.
-// order lists every node once; those likeliest to be on a cycle should come first.
-func (f *Finder) Search(s *screen.Screen, rowTerm, colTerm []float64, order []int, g Graph) bool {
-	f.screen, f.graph, f.rowTerm, f.colTerm = s, g, rowTerm, colTerm
-	f.nodes, f.queue = slices.Grow(f.nodes[:0], len(order))[:len(order)], f.queue[:0]
-	for j := range f.nodes {
-		f.nodes[j] = node{parent: none, waiting: true}
-		s.SetColumn(j, colTerm[j])
+// Find returns the nodes of a cycle of cost at most zero, in order and until the next call, or
+// nil if there is none. The arc i→j must cost at least the level's RowTerm[i] + ColTerm[j] − uᵢ·vⱼ,
+// and no less than in any earlier search since its SetTerms. order lists every node once, alike for
+// all levels of a screen; those likeliest to be on a cycle should come first.
+func (f *Finder) Find(level *screen.Level, order []int, g Graph) []int {
+	f.level, f.graph, f.queue, f.deep = level, g, f.queue[:0], f.deep[:0]
+	f.nodes = slices.Grow(f.nodes[:0], len(order))[:len(order)]
+	clear(f.nodes)
+	f.search = level.Surface()
+	if f.begin(order) && f.settle() {
+		return nil
 	}
-	for done := 0; done < len(order) || len(f.queue) > 0; {
-		// Scans are cheapest once every floor is known. But if most rows need
-		// one, bad cycles abound, and scanning now will end the search early.
-		if done < len(order) && len(f.queue) < screen.TileRows+done/2 {
-			rows := order[done:min(done+screen.TileRows, len(order))]
-			f.sink(rows)
-			done += len(rows)
-		} else if !f.scan() {
+	return f.cycle
+}
+
+// begin relaxes every listed arc once. Like the steps below, it returns false when it meets a cycle.
+func (f *Finder) begin(order []int) bool {
+	done, seen := 0, 0
+	for rows := range slices.Chunk(order, screen.TileRows) {
+		if !f.level.List(rows) {
+			for _, i := range rows {
+				f.checkReach(i)
+			}
+		}
+		for arcs := f.level.Arcs; seen < len(arcs); seen++ {
+			if arc := &arcs[seen]; f.mayLower(arc) && !f.relax(arc) {
+				return false
+			}
+		}
+		// If most rows need a scan, bad cycles abound, and scanning now will end the search early.
+		if done += len(rows); len(f.deep) >= screen.TileRows+done/2 && !f.scan() {
 			return false
 		}
 	}
 	return true
 }
 
-// take marks rows as seen at their present labels, and returns their terms.
-func (f *Finder) take(rows []int) []float64 {
-	for r, i := range rows {
-		f.nodes[i].waiting = false
-		f.terms[r] = f.rowTerm[i] + f.nodes[i].depth
-	}
-	return f.terms[:len(rows)]
-}
-
-// sink lowers each row's label by its floor, or queues the row if that is not positive.
-func (f *Finder) sink(rows []int) {
-	floors := f.take(rows)
-	f.screen.Floors(rows, floors)
-	for r, i := range rows {
-		if floors[r] > 0 {
-			f.label(i, f.nodes[i].depth-floors[r], 0, none)
-		} else {
-			f.enqueue(i)
-		}
-	}
-}
-
-// scan relaxes the arcs of the rows that have waited longest, and reports whether the search goes on.
-func (f *Finder) scan() bool {
-	var tile [screen.TileRows]int
-	rows := tile[:copy(tile[:], f.queue)]
-	f.queue = f.queue[len(rows):]
-	return f.screen.Scan(rows, f.take(rows), f.relax)
-}
-
-func (f *Finder) label(j int, depth float64, hops, parent int) {
-	n := &f.nodes[j]
-	n.depth, n.hops, n.parent = depth, hops, parent
-	f.screen.SetColumn(j, f.colTerm[j]-depth)
-}
-
-func (f *Finder) enqueue(i int) {
-	if !f.nodes[i].waiting {
-		f.nodes[i].waiting = true
-		f.queue = append(f.queue, i)
-	}
-}
-
-// relax lowers j's label through i if it can, and reports whether the search goes on.
-func (f *Finder) relax(i, j int) bool {
-	if i == j {
-		return true
-	}
-	from, to := &f.nodes[i], &f.nodes[j]
-	for {
-		forth, back := f.graph.Costs(i, j)
-		depth := from.depth + forth
-		switch {
-		case depth > to.depth:
-			return true
-		case forth+back <= 0:
-			f.cycle = append(f.cycle[:0], i, j)
-		case depth == to.depth && from.hops < to.hops:
-			return true
-		case !f.closes(i, j):
-			f.label(j, depth, from.hops+1, i)
-			f.enqueue(j)
-			return true
-		}
-		if !f.graph.Found(f.cycle) {
+// settle follows the labels that have fallen until none is left.
+func (f *Finder) settle() bool {
+	for len(f.queue) > 0 || len(f.deep) > 0 {
+		if len(f.queue) == 0 && !f.scan() {
 			return false
 		}
-		// Costs only rose, so the arcs already scanned still lower no label and the
-		// search can go on from here. Only the parents are out of date.
-		for k := range f.nodes {
-			f.nodes[k].parent = none
+		f.round, f.queue = f.queue, f.round[:0]
+		for _, i := range f.round {
+			f.nodes[i].queued = false
+			f.checkReach(i)
+			for arc := f.level.First(i); arc != nil; arc = f.level.Next(arc) {
+				if f.mayLower(arc) && !f.relax(arc) {
+					return false
+				}
+			}
 		}
 	}
+	return true
+}
+
+// checkReach marks row i for a scan if an arc that is not in its list could lower a label.
+func (f *Finder) checkReach(i int) {
+	if n := &f.nodes[i]; n.depth+f.level.Reach(i) < 0 && !n.deep {
+		n.deep, f.deep = true, append(f.deep, i)
+	}
+}
+
+// scan relaxes all the arcs of a tile of deep rows. It takes the deepest, which may lower the others again.
+func (f *Finder) scan() bool {
+	const window = 16 * screen.TileRows // bounds the cost of choosing
+	slices.SortFunc(f.deep[max(len(f.deep)-window, 0):], func(i, j int) int { return cmp.Compare(f.nodes[j].depth, f.nodes[i].depth) })
+	rest := max(len(f.deep)-screen.TileRows, 0)
+	rows := f.deep[rest:]
+	f.deep = f.deep[:rest]
+	var depths [screen.TileRows]float64
+	for r, i := range rows {
+		f.nodes[i].deep, depths[r] = false, f.nodes[i].depth
+	}
+	return f.level.Scan(rows, depths[:len(rows)], func(i, j int) bool {
+		return f.relax(&screen.Arc{From: int32(i), To: int32(j)})
+	})
+}
+
+func (f *Finder) mayLower(arc *screen.Arc) bool {
+	return f.nodes[arc.From].depth+arc.Floor <= f.nodes[arc.To].depth
+}
+
+// relax lowers the label at the arc's head if it can. It keeps the arc's cost as its floor.
+func (f *Finder) relax(arc *screen.Arc) bool {
+	i, j := int(arc.From), int(arc.To)
+	from, to := &f.nodes[i], &f.nodes[j]
+	if arc.Mark != f.search {
+		forth, back := f.graph.Costs(i, j)
+		if forth+back <= 0 {
+			f.cycle = append(f.cycle[:0], i, j)
+			return false
+		}
+		arc.Floor, arc.Mark = forth, f.search
+	}
+	switch depth := from.depth + arc.Floor; {
+	case depth > to.depth || depth == to.depth && from.hops < to.hops:
+	case f.closes(i, j):
+		return false
+	default:
+		to.depth, to.hops, to.parent = depth, from.hops+1, i
+		f.level.Lower(j, depth)
+		if !to.queued {
+			to.queued, f.queue = true, append(f.queue, j)
+		}
+	}
+	return true
 }
 
 // closes reports whether j is an ancestor of i, and if so leaves the path from j to i in f.cycle.
 func (f *Finder) closes(i, j int) bool {
-	f.cycle = f.cycle[:0]
-	for k := i; k != none; k = f.nodes[k].parent {
-		f.cycle = append(f.cycle, k)
-		if k == j {
+	f.cycle = append(f.cycle[:0], i)
+	for k := i; f.nodes[k].hops > 0; {
+		k = f.nodes[k].parent
+		if f.cycle = append(f.cycle, k); k == j {
 			slices.Reverse(f.cycle)
 			return true
 		}

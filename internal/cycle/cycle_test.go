@@ -25,7 +25,8 @@ func (g *table) cost(i, j int) float64 { return float64(g.raised) - g.negated.At
 
 func (g *table) Costs(i, j int) (forth, back float64) { return g.cost(i, j), g.cost(j, i) }
 
-func (g *table) Found(nodes []int) bool {
+// raise checks a cycle, and reports whether the search goes on.
+func (g *table) raise(nodes []int) bool {
 	sum := 0.0
 	for k, i := range nodes {
 		sum += g.cost(i, nodes[(k+1)%len(nodes)])
@@ -42,13 +43,19 @@ func (g *table) Found(nodes []int) bool {
 
 func (g *table) search(order []int) bool {
 	n := len(order)
-	identity, zeros, s := matrix.New(n, n), make([]float64, n), screen.New(isa.Default())
+	identity, s := matrix.New(n, n), screen.New(isa.Default())
 	for i := range n {
 		identity.Set(i, i, 1)
 	}
-	s.Load(g.negated, slices.Repeat([]float64{1}, n), identity)
+	s.Load(g.negated, slices.Repeat([]float64{1}, n), identity, n)
 	s.Quantise(screen.Mix{A: 1}, screen.Mix{B: 1})
-	return new(Finder).Search(s, zeros, zeros, order, g)
+	s.Levels[0].SetTerms(rapid.SampledFrom([]float64{0, 1.5, 20}).Draw(g.t, "reach"))
+	var finder Finder
+	for {
+		if nodes := finder.Find(&s.Levels[0], order, g); nodes == nil || !g.raise(nodes) {
+			return nodes == nil
+		}
+	}
 }
 
 // clean tries every permutation.

@@ -6,23 +6,24 @@ import "math"
 // neighbouring entries of one row as int16; a panel holds the first word of each
 // of its rows, then the second of each, and so on. A tile is laid out likewise.
 const (
-	// TileRows is the most rows that one Scan or Floors takes. Fewer take as long.
+	// TileRows is the most rows that one List or Scan takes. Fewer take as long.
 	TileRows  = 8
 	panelCols = 32
+	hitWords  = TileRows * panelCols / 64 // hold a bit for each pair of a tile and a panel
+	gapLanes  = 8
 )
 
 // kernels are the loops of one instruction set. All sets give the same bits.
-// The first three take a multiple of lanes rows; their Go twins finish the rest.
+// The first two take a multiple of lanes rows; their Go twins finish the rest.
 type kernels struct {
 	lanes    int
 	moments  func(aa, ab, bb, a, b []float64, weight float64)
-	form     func(dst, a, b []float64, aa, ab float64)
 	quantise func(dst []uint32, stride int, sizes []int32, src *[4][]float64, weights *[4]float64)
-	sweep    func(tile, panels []uint32, cols []int32, rows *[TileRows]int32, misses *[TileRows]uint32) int
-	peaks    func(tile, panels []uint32, cols []int32, own, tops *[TileRows]int32)
+	sweep    func(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols []int32, bars *[TileRows]int32, add bool)
+	gaps     func(weights, ai, aj, bi, bj []float64) (square, withI, withJ float64)
 }
 
-var portable = kernels{1, moments, form, quantise, sweep, peaks}
+var portable = kernels{1, moments, quantise, sweep, gaps}
 
 // moments adds the three products of the columns weight·a and b to aa, ab and bb.
 func moments(aa, ab, bb, a, b []float64, weight float64) {
@@ -31,13 +32,6 @@ func moments(aa, ab, bb, a, b []float64, weight float64) {
 		aa[i] += float64(x * x)
 		ab[i] += float64(x * y)
 		bb[i] += float64(y * y)
-	}
-}
-
-// form adds aa·a² + ab·a·b to dst.
-func form(dst, a, b []float64, aa, ab float64) {
-	for i, x := range a {
-		dst[i] += float64(x * (float64(aa*x) + float64(ab*b[i])))
 	}
 }
 
@@ -59,52 +53,49 @@ func quantiseFrom(first int, dst []uint32, stride int, sizes []int32, src *[4][]
 // place returns the index of row i's first word.
 func place(i, stride int) int { return int(uint(i)/panelCols)*stride + int(uint(i)%panelCols) }
 
-// sums returns cols[j] + tile_r·panels_j for the panel that starts at column first.
-func sums(tile, panels []uint32, cols []int32, r, first int) [panelCols]int32 {
-	words := len(tile) / TileRows
-	sums := [panelCols]int32(cols[first:])
-	for k := range words {
-		u := tile[k*TileRows+r]
-		low, high := int32(int16(u)), int32(u)>>16
-		for j, v := range (*[panelCols]uint32)(panels[first*words+k*panelCols:]) {
-			sums[j] += low*int32(int16(v)) + high*(int32(v)>>16)
-		}
+// sweep sets sums to tile_r·panels_j, or adds that to them, for panels that lie stride words apart.
+// It sets the bit of each sum with sum + cols[j] > bars[r]. Both go by panel, then r, then j.
+func sweep(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols []int32, bars *[TileRows]int32, add bool) {
+	if !add {
+		clear(sums[:len(cols)*TileRows])
 	}
-	return sums
-}
-
-// sweep stops at the first panel with some rows[r] + cols[j] + tile_r·panels_j ≥ 0.
-// It returns that panel's first j, with a clear bit in misses[r] for each such
-// pair, or len(cols) if there is none.
-func sweep(tile, panels []uint32, cols []int32, rows *[TileRows]int32, misses *[TileRows]uint32) int {
-	for first := 0; first < len(cols); first += panelCols {
-		all := ^uint32(0)
-		for r, term := range rows {
-			var signs uint32
-			for j, sum := range sums(tile, panels, cols, r, first) {
-				signs |= uint32(sum+term) >> 31 << j
-			}
-			misses[r] = signs
-			all &= signs
-		}
-		if ^all != 0 {
-			return first
-		}
-	}
-	return len(cols)
-}
-
-// peaks sets tops[r] to the largest cols[j] + tile_r·panels_j over j ≠ own[r].
-func peaks(tile, panels []uint32, cols []int32, own, tops *[TileRows]int32) {
-	for r, skip := range own {
-		top := int32(math.MinInt32)
-		for first := 0; first < len(cols); first += panelCols {
-			for j, sum := range sums(tile, panels, cols, r, first) {
-				if sum > top && first+j != int(skip) {
-					top = sum
+	for p := range len(cols) / panelCols {
+		terms := (*[panelCols]int32)(cols[p*panelCols:])
+		for r := 0; r < TileRows; r += 2 {
+			at := (p*TileRows + r) * panelCols
+			two := (*[2 * panelCols]int32)(sums[at:])
+			for k := range len(tile) / TileRows {
+				u0, u1 := tile[k*TileRows+r], tile[k*TileRows+r+1]
+				low0, high0, low1, high1 := int32(int16(u0)), int32(u0)>>16, int32(int16(u1)), int32(u1)>>16
+				for j, v := range (*[panelCols]uint32)(panels[p*stride+k*panelCols:]) {
+					low, high := int32(int16(v)), int32(v)>>16
+					two[j] += low0*low + high0*high
+					two[panelCols+j] += low1*low + high1*high
 				}
 			}
+			var word uint64
+			for j, sum := range two {
+				if sum+terms[j%panelCols] > bars[r+j/panelCols] {
+					word |= 1 << j
+				}
+			}
+			hits[at/64] = word
 		}
-		tops[r] = top
 	}
+}
+
+// gaps returns d·d, d·bi and d·bj, where d is weights times ai − aj, and a multiple of
+// gapLanes long. Each lane has sums of its own, which are then folded in halves.
+func gaps(weights, ai, aj, bi, bj []float64) (square, withI, withJ float64) {
+	var sums [3][gapLanes]float64
+	for l, weight := range weights {
+		gap := weight * (ai[l] - aj[l])
+		sums[0][l%gapLanes] += float64(gap * gap)
+		sums[1][l%gapLanes] += float64(gap * bi[l])
+		sums[2][l%gapLanes] += float64(gap * bj[l])
+	}
+	fold := func(s *[gapLanes]float64) float64 {
+		return ((s[0] + s[4]) + (s[2] + s[6])) + ((s[1] + s[5]) + (s[3] + s[7]))
+	}
+	return fold(&sums[0]), fold(&sums[1]), fold(&sums[2])
 }

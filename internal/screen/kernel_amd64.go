@@ -6,28 +6,22 @@ package screen
 func momentsAVX2(aa []float64, ab []float64, bb []float64, a []float64, b []float64, weight float64)
 
 //go:noescape
-func formAVX2(dst []float64, a []float64, b []float64, aa float64, ab float64)
-
-//go:noescape
 func quantiseAVX2(dst []uint32, stride int, sizes []int32, src *[4][]float64, weights *[4]float64)
 
 //go:noescape
-func sweepAVX2(tile []uint32, panels []uint32, cols []int32, rows *[8]int32, misses *[8]uint32) int
+func sweepAVX2(sums []int32, hits []uint64, tile []uint32, panels []uint32, stride int, cols []int32, bars *[8]int32, add bool)
 
 //go:noescape
-func peaksAVX2(tile []uint32, panels []uint32, cols []int32, own *[8]int32, tops *[8]int32)
+func gapsAVX2(weights []float64, ai []float64, aj []float64, bi []float64, bj []float64) (square float64, withI float64, withJ float64)
 
 //go:noescape
 func momentsAVX512(aa []float64, ab []float64, bb []float64, a []float64, b []float64, weight float64)
 
 //go:noescape
-func formAVX512(dst []float64, a []float64, b []float64, aa float64, ab float64)
-
-//go:noescape
 func quantiseAVX512(dst []uint32, stride int, sizes []int32, src *[4][]float64, weights *[4]float64)
 
 //go:noescape
-func sweepAVX512(tile []uint32, panels []uint32, cols []int32, rows *[8]int32, misses *[8]uint32) int
+func sweepAVX512(sums []int32, hits []uint64, tile []uint32, panels []uint32, stride int, cols []int32, bars *[8]int32, add bool)
 
 //go:noescape
-func peaksAVX512(tile []uint32, panels []uint32, cols []int32, own *[8]int32, tops *[8]int32)
+func gapsAVX512(weights []float64, ai []float64, aj []float64, bi []float64, bj []float64) (square float64, withI float64, withJ float64)

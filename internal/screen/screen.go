@@ -1,6 +1,6 @@
-// Package screen finds the few pairs (i, j) that may have
+// Package screen finds the few pairs (i, j) that may have a low value of
 //
-//	rowTerm[i] + colTerm[j] − uᵢ·vⱼ ≤ 0
+//	rowTerm[i] + colTerm[j] − uᵢ·vⱼ
 //
 // without storing the n×n products. It never misses one, and the caller settles
 // those it lists.
@@ -12,12 +12,15 @@
 //
 // which is allowed for in the terms. The integer sums are exact, so every kernel
 // lists the same pairs in the same order.
+//
+// One product serves several problems, or levels, whose rows are leading parts of
+// the same u and v: each level's sums are the last level's plus those of its further
+// columns. The bound of the whole rows holds for any part of them.
 package screen
 
 import (
 	"math"
-	"math/bits"
-	"slices"
+	"unsafe"
 
 	"phaselab/internal/isa"
 	"phaselab/internal/matrix"
@@ -26,6 +29,7 @@ import (
 const (
 	maxLength  = 1 << 14 // of a rounded row
 	maxColumns = 1 << 24
+	maxRows    = math.MaxInt32 / maxListed // so that an int32 finds any arc
 	maxProduct = maxLength * maxLength
 	// Terms are cut to ±maxTerm, so that two of them, their slack and a product fit an int32.
 	maxTerm = 2 * maxProduct
@@ -35,109 +39,112 @@ const (
 // A Mix makes row i of a factor from the loaded matrices, as A·aᵢ + B·bᵢ.
 type Mix struct{ A, B float64 }
 
-// A Screen holds one pair of factors. Use it in the order Load, Quantise,
-// SetColumn for every column, then Scan and Floors. It is not safe for concurrent use.
+// A Screen holds one pair of factors. Use it in the order Load, Quantise, SetTerms
+// on every level, then List, Surface, Lower and Scan on any. It is not safe for concurrent use.
 type Screen struct {
-	// AA, AB and BB hold aᵢ·aᵢ, aᵢ·bᵢ and bᵢ·bᵢ.
-	AA, AB, BB []float64
+	Levels []Level
 
 	kernels kernels
 	a, b    matrix.Dense
 	weights []float64
 
 	u, v               []uint32 // the factors, in panels
-	cols               []int32  // the column terms, scaled and negated
-	scale              float64  // of the integer products
+	words              int      // in a row
+	scale, unit        float64  // of the integer products, and its inverse
 	rowSlack, colSlack []int32  // their sum bounds a product's error
+	listed             []bool   // whether List has had a row
 
 	// Kernel arguments live here because a call through a func value would move them to the heap.
-	tile       []uint32
-	rows, tops [TileRows]int32
-	misses     [TileRows]uint32
-	src        [4][]float64
-	srcWeight  [4]float64
+	tile      []uint32
+	bars      [TileRows]int32
+	sums      []int32
+	hits      [chunkCols / panelCols * hitWords]uint64
+	found     []uint16
+	src       [4][]float64
+	srcWeight [4]float64
 }
 
 // New returns a screen that uses the given kernels.
 func New(set isa.Set) *Screen { return &Screen{kernels: kernelsFor(set)} }
 
 // Bytes returns the memory that a screen needs for n×m matrices.
-func Bytes(n, m int) float64 { return float64(n+panelCols) * (4*float64(m+1) + 36) }
-
-// Load takes two matrices of one shape, with column l of a multiplied by weights[l],
-// and fills AA, AB and BB. Entries must be below 1e100 in size. Nothing is copied.
-func (s *Screen) Load(a matrix.Dense, weights []float64, b matrix.Dense) {
-	if a.Rows != b.Rows || a.Cols != b.Cols || a.Cols != len(weights) || a.Rows < 1 || a.Cols < 1 || a.Cols > maxColumns {
-		panic("screen: bad shape")
-	}
-	s.a, s.weights, s.b = a, weights, b
-	n := a.Rows
-	for _, sums := range []*[]float64{&s.AA, &s.AB, &s.BB} {
-		*sums = resize(*sums, n)
-		clear(*sums)
-	}
-	whole := n - n%s.kernels.lanes
-	for l, weight := range weights {
-		x, y := a.Col(l), b.Col(l)
-		s.kernels.moments(s.AA, s.AB, s.BB, x[:whole], y, weight)
-		moments(s.AA[whole:], s.AB[whole:], s.BB[whole:], x[whole:], y[whole:], weight)
-	}
+func Bytes(n, m, levels int) float64 {
+	return float64(n+panelCols)*(4*float64(m+levels)+9+float64(levels*(60+24*maxListed))) + 6*TileRows*chunkCols
 }
 
-// Form sets dst[i] to Σₗ aᵢₗ·(A·aᵢₗ + B·bᵢₗ), with each column's own mix.
-func (s *Screen) Form(dst []float64, mix func(l int) Mix) {
-	dst = dst[:s.a.Rows]
-	clear(dst)
-	whole := len(dst) - len(dst)%s.kernels.lanes
-	for l, weight := range s.weights {
-		x, y, by := s.a.Col(l), s.b.Col(l), mix(l)
-		aa, ab := by.A*weight*weight, by.B*weight
-		s.kernels.form(dst, x[:whole], y, aa, ab)
-		form(dst[whole:], x[whole:], y[whole:], aa, ab)
+// Load takes two matrices of one shape, with column l of a multiplied by weights[l], and makes a
+// level for each of the rising widths. Entries must be below 1e100 in size. Nothing is copied.
+func (s *Screen) Load(a matrix.Dense, weights []float64, b matrix.Dense, widths ...int) {
+	if a.Rows != b.Rows || a.Cols != b.Cols || a.Cols != len(weights) || a.Cols != widths[len(widths)-1] ||
+		a.Rows < 1 || a.Rows > maxRows || a.Cols > maxColumns {
+		panic("screen: bad shape")
 	}
+	s.a, s.weights, s.b, s.Levels = a, weights, b, resize(s.Levels, len(widths))
+	n := a.Rows
+	whole := n - n%s.kernels.lanes
+	last := &Level{}
+	for k, width := range widths {
+		if width <= last.width {
+			panic("screen: widths must rise")
+		}
+		l := &s.Levels[k]
+		l.screen, l.width, l.words = s, width, last.words+(width-last.width+1)/2
+		l.AA, l.AB, l.BB = startFrom(l.AA, last.AA, n), startFrom(l.AB, last.AB, n), startFrom(l.BB, last.BB, n)
+		l.RowTerm, l.ColTerm = resize(l.RowTerm, n), resize(l.ColTerm, n)
+		for c := last.width; c < width; c++ {
+			x, y := a.Col(c), b.Col(c)
+			s.kernels.moments(l.AA, l.AB, l.BB, x[:whole], y, weights[c])
+			moments(l.AA[whole:], l.AB[whole:], l.BB[whole:], x[whole:], y[whole:], weights[c])
+		}
+		last = l
+	}
+	s.words = last.words
 }
 
 // Quantise forms the two factors. It may be called again with other mixes.
 func (s *Screen) Quantise(u, v Mix) {
-	words := (s.a.Cols + 1) / 2
-	padded := (s.a.Rows + panelCols - 1) / panelCols * panelCols
-	s.u, s.v = resize(s.u, padded*words), resize(s.v, padded*words)
-	s.tile, s.cols = resize(s.tile, TileRows*words), resize(s.cols, padded)
-	for j := s.a.Rows; j < padded; j++ {
-		s.cols[j] = -maxTerm
-	}
-	// Floors reads the padding, so words of an earlier shape must not stay there.
-	clear(s.v[(padded-panelCols)*words:])
+	n := s.a.Rows
+	s.u, s.v = resize(s.u, s.padded()*s.words), resize(s.v, s.padded()*s.words)
+	s.tile, s.sums = resize(s.tile, TileRows*s.words), resize(s.sums, TileRows*min(s.padded(), chunkCols))
+	// The kernel reads the padding, so words of an earlier shape must not stay there.
+	clear(s.v[(s.padded()-panelCols)*s.words:])
+	s.rowSlack, s.colSlack, s.listed = startFrom(s.rowSlack, nil, n), startFrom(s.colSlack, nil, n), startFrom(s.listed, nil, n)
 
-	s.rowSlack, s.colSlack = resize(s.rowSlack, s.a.Rows), resize(s.colSlack, s.a.Rows)
-	s.scale = s.pack(s.u, s.rowSlack, u) * s.pack(s.v, s.colSlack, v)
-}
-
-// pack scales a factor, rounds it into dst, fills in its share of the error bound, and returns the scale.
-func (s *Screen) pack(dst []uint32, slack []int32, mix Mix) float64 {
-	n, m := s.a.Rows, s.a.Cols
 	// Rounding lengthens a row by at most √m/2.
-	scale := (maxLength - math.Sqrt(float64(m))) / s.longest(mix)
-	clear(slack)
-	stride := (m + 1) / 2 * panelCols
-	whole := n - n%s.kernels.lanes
-	for l := 0; l < m; l += 2 {
-		s.source(0, l, Mix{scale * mix.A, scale * mix.B})
-		if l+1 < m {
-			s.source(2, l+1, Mix{scale * mix.A, scale * mix.B})
-		} else {
-			s.source(2, l, Mix{})
+	length := maxLength - math.Sqrt(float64(s.a.Cols))
+	uScale, vScale := length/s.longest(u), length/s.longest(v)
+	s.scale, s.unit = uScale*vScale, 1/(uScale*vScale)
+	word, c := 0, 0
+	for k := range s.Levels {
+		width := s.Levels[k].width
+		for ; c < width; word, c = word+1, min(c+2, width) {
+			s.pack(s.u[word*panelCols:], s.rowSlack, Mix{uScale * u.A, uScale * u.B}, c, width)
+			s.pack(s.v[word*panelCols:], s.colSlack, Mix{vScale * v.A, vScale * v.B}, c, width)
 		}
-		words := dst[l/2*panelCols:]
-		s.kernels.quantise(words, stride, slack[:whole], &s.src, &s.srcWeight)
-		quantiseFrom(whole, words, stride, slack, &s.src, &s.srcWeight)
 	}
 	// What exceeds ½‖·‖₁ + m/8 covers the cutting of a term to an integer,
 	// and all float64 rounding, here and in the caller's own costs.
-	for i, size := range slack {
-		slack[i] = size>>1 + int32(m/4+8)
+	for _, slack := range [...][]int32{s.rowSlack, s.colSlack} {
+		for i, size := range slack {
+			slack[i] = size>>1 + int32(s.a.Cols/4+8)
+		}
 	}
-	return scale
+}
+
+// padded returns the number of rows in whole panels.
+func (s *Screen) padded() int { return (s.a.Rows + panelCols - 1) / panelCols * panelCols }
+
+// pack rounds columns c and c+1 of a factor into one word of each row, with 0 for a column past the level's width.
+func (s *Screen) pack(dst []uint32, sizes []int32, mix Mix, c, width int) {
+	s.source(0, c, mix)
+	if c+1 < width {
+		s.source(2, c+1, mix)
+	} else {
+		s.source(2, c, Mix{})
+	}
+	whole := len(sizes) - len(sizes)%s.kernels.lanes
+	s.kernels.quantise(dst, s.words*panelCols, sizes[:whole], &s.src, &s.srcWeight)
+	quantiseFrom(whole, dst, s.words*panelCols, sizes, &s.src, &s.srcWeight)
 }
 
 // source points two of the kernel's four sources at column l.
@@ -157,17 +164,14 @@ func (s *Screen) source(at, l int, mix Mix) {
 func (s *Screen) longest(mix Mix) float64 {
 	const up = 1 + 0x1p-20
 	aa, ab, bb := up*mix.A*mix.A, 2*mix.A*mix.B, up*mix.B*mix.B
-	most := 0x1p-600
-	for i := range s.AA {
-		if square := float64(aa*s.AA[i]) + float64(ab*s.AB[i]) + float64(bb*s.BB[i]); square > most {
+	most, l := 0x1p-600, &s.Levels[len(s.Levels)-1]
+	for i := range l.AA {
+		if square := float64(aa*l.AA[i]) + float64(ab*l.AB[i]) + float64(bb*l.BB[i]); square > most {
 			most = square
 		}
 	}
 	return math.Sqrt(most)
 }
-
-// SetColumn sets colTerm[j]. It may be called during a Scan, which may then use either value.
-func (s *Screen) SetColumn(j int, term float64) { s.cols[j] = s.negated(term) + s.colSlack[j] }
 
 // negated scales a term. One that is out of range errs towards listing more pairs.
 func (s *Screen) negated(term float64) int32 {
@@ -181,72 +185,46 @@ func (s *Screen) negated(term float64) int32 {
 	}
 }
 
-// Scan visits the candidates (i, j) of 1 to TileRows rows, where terms[r] is the
-// rowTerm of rows[r]. It stops, and returns false, as soon as visit does.
-func (s *Screen) Scan(rows []int, terms []float64, visit func(i, j int) bool) bool {
-	s.gather(rows)
-	for r := range s.rows {
-		s.rows[r] = -always // hides the tile's unused rows
-		if r < len(rows) {
-			s.rows[r] = s.negated(terms[r]) + s.rowSlack[rows[r]]
-		}
-	}
-	words := len(s.tile) / TileRows
-	for first := 0; first < len(s.cols); first += panelCols {
-		first += s.kernels.sweep(s.tile, s.v[first*words:], s.cols[first:], &s.rows, &s.misses)
-		if first == len(s.cols) {
-			break
-		}
-		for r, i := range rows {
-			for hits := ^s.misses[r]; hits != 0; hits &= hits - 1 {
-				if j := first + bits.TrailingZeros32(hits); j < s.a.Rows && !visit(i, j) {
-					return false
-				}
-			}
-		}
-	}
-	return true
-}
-
-// Floors replaces each terms[r], the rowTerm of i = rows[r], by a number
-// below rowTerm + colTerm[j] − uᵢ·vⱼ for every j ≠ i. It may be −Inf.
-func (s *Screen) Floors(rows []int, terms []float64) {
-	s.gather(rows)
-	for r, i := range rows {
-		s.rows[r] = int32(i)
-	}
-	s.kernels.peaks(s.tile, s.v, s.cols, &s.rows, &s.tops)
-	for r, top := range s.tops[:len(rows)] {
-		if term := s.negated(terms[r]); term == always || top >= always-maxProduct {
-			terms[r] = math.Inf(-1) // a term may have been cut
-		} else {
-			terms[r] = -float64(top+term+s.rowSlack[rows[r]]) / s.scale
-		}
-	}
-}
-
-// gather copies the rows into the tile. Its other rows keep old words.
+// gather copies the rows into the tile, and repeats the last to fill it.
 func (s *Screen) gather(rows []int) {
-	stride := len(s.tile) / TileRows * panelCols
-	adjacent := len(rows) == TileRows && rows[0]%TileRows == 0
-	for r, i := range rows {
-		adjacent = adjacent && i == rows[0]+r
+	var at [TileRows]int
+	adjacent := true
+	for r := range at {
+		at[r] = place(rows[min(r, len(rows)-1)], s.words*panelCols)
+		adjacent = adjacent && at[r] == at[0]+r
 	}
-	tile := s.tile
+	tile, u := s.tile, s.u
 	if adjacent {
-		src := s.u[place(rows[0], stride):]
-		for k := range len(tile) / TileRows {
-			words := [TileRows]uint32(src[k*panelCols:])
+		for k := range s.words {
+			words := [TileRows]uint32(u[at[0]+k*panelCols:])
 			*(*[TileRows]uint32)(tile[k*TileRows:]) = words
 		}
 		return
 	}
-	for r, i := range rows {
-		src := s.u[place(i, stride):]
-		for to, from := r, 0; to < len(tile); to, from = to+TileRows, from+panelCols {
-			tile[to] = src[from]
+	for r := 0; r < TileRows; r += 4 {
+		a, b, c, d := at[r], at[r+1], at[r+2], at[r+3]
+		for to, from := r, 0; to+3 < len(tile); to, from = to+TileRows, from+panelCols {
+			words := (*[4]uint32)(tile[to:])
+			words[0], words[1], words[2], words[3] = u[a+from], u[b+from], u[c+from], u[d+from]
 		}
 	}
 }
 
-func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+// resize returns n unspecified values, in s's storage if they fit. New storage
+// starts a cache line, if the size of T allows, so that no vector load spans two.
+func resize[T any](s []T, n int) []T {
+	if n <= cap(s) {
+		return s[:n]
+	}
+	const line = 64
+	size := unsafe.Sizeof(s[0])
+	s = make([]T, n+int(line/size))
+	return s[-uintptr(unsafe.Pointer(&s[0]))%line/size:][:n]
+}
+
+// startFrom returns n values, in s's storage if they fit: those of first, then zeros.
+func startFrom[T any](s, first []T, n int) []T {
+	s = resize(s, n)
+	clear(s[copy(s, first):])
+	return s
+}

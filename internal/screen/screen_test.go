@@ -1,11 +1,14 @@
 package screen
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
 	"phaselab/internal/isa"
@@ -17,12 +20,15 @@ type problem struct {
 	weights          []float64
 	u, v             Mix
 	rowTerm, colTerm []float64
+	depth            []float64
+	widths           []int
 }
 
 func newProblem(n, m int, entry func() float64) problem {
 	p := problem{
 		a: matrix.New(n+3, m).Block(1, 0, n, m), b: matrix.New(n, m), weights: slices.Repeat([]float64{1}, m),
 		u: Mix{A: 1}, v: Mix{B: 1}, rowTerm: make([]float64, n), colTerm: make([]float64, n),
+		depth: make([]float64, n), widths: []int{m},
 	}
 	for l := range m {
 		for i := range n {
@@ -33,32 +39,86 @@ func newProblem(n, m int, entry func() float64) problem {
 	return p
 }
 
-func (p problem) dot(i, j int) (sum float64) {
-	for l, w := range p.weights {
+func (p problem) dot(i, j, width int) (sum float64) {
+	for l, w := range p.weights[:width] {
 		sum += (p.u.A*w*p.a.At(i, l) + p.u.B*p.b.At(i, l)) * (p.v.A*w*p.a.At(j, l) + p.v.B*p.b.At(j, l))
 	}
 	return sum
 }
 
-func (p problem) list(s *Screen, rows []int) (pairs [][2]int, floors []float64) {
-	s.Load(p.a, p.weights, p.b)
+func (p problem) value(i, j, width int) float64 {
+	return p.rowTerm[i] - (p.dot(i, j, width) - p.colTerm[j])
+}
+
+// An outcome is all that one level says.
+type outcome struct {
+	Scanned [][2]int
+	Lists   [][]Arc
+	Reach   []float64
+	Moments []float64
+}
+
+func (p problem) screen(s *Screen, rows []int, reach float64) []outcome {
+	s.Load(p.a, p.weights, p.b, p.widths...)
 	s.Quantise(p.u, p.v)
-	for j, term := range p.colTerm {
-		s.SetColumn(j, term)
+	for k := range s.Levels {
+		copy(s.Levels[k].RowTerm, p.rowTerm)
+		copy(s.Levels[k].ColTerm, p.colTerm)
+		s.Levels[k].SetTerms(reach)
 	}
-	for tile := range slices.Chunk(rows, TileRows) {
-		var terms []float64
-		for _, i := range tile {
-			terms = append(terms, p.rowTerm[i])
+	outcomes := make([]outcome, len(s.Levels))
+	for k := range outcomes {
+		l, o := &s.Levels[k], &outcomes[k]
+		l.Surface()
+		for j, depth := range p.depth {
+			l.Lower(j, depth)
 		}
-		s.Scan(tile, terms, func(i, j int) bool {
-			pairs = append(pairs, [2]int{i, j})
-			return true
-		})
-		s.Floors(tile, terms)
-		floors = append(floors, terms...)
+		o.Lists, o.Reach, o.Moments = make([][]Arc, len(p.depth)), make([]float64, len(p.depth)), slices.Concat(l.AA, l.AB, l.BB)
+		for tile := range slices.Chunk(rows, TileRows) {
+			l.List(tile)
+			var depths []float64
+			for _, i := range tile {
+				depths, o.Reach[i] = append(depths, p.depth[i]), l.Reach(i)
+				for arc := l.First(i); arc != nil; arc = l.Next(arc) {
+					o.Lists[i] = append(o.Lists[i], *arc)
+				}
+			}
+			l.Scan(tile, depths, func(i, j int) bool {
+				o.Scanned = append(o.Scanned, [2]int{i, j})
+				return true
+			})
+		}
 	}
-	return pairs, floors
+	return outcomes
+}
+
+// check returns the first broken promise of a level.
+func (p problem) check(o outcome, rows []int, width int) error {
+	scanned := map[[2]int]bool{}
+	for _, pair := range o.Scanned {
+		scanned[pair] = true
+	}
+	for _, i := range rows {
+		floors := slices.Repeat([]float64{o.Reach[i]}, p.a.Rows)
+		if o.Reach[i] < 0 {
+			floors = slices.Repeat([]float64{math.Inf(-1)}, p.a.Rows)
+		}
+		for _, arc := range o.Lists[i] {
+			if floors[arc.To] = arc.Floor; int(arc.From) != i || arc.To == arc.From {
+				return fmt.Errorf("row %d lists %v", i, arc)
+			}
+		}
+		for j, floor := range floors {
+			switch value := p.value(i, j, width); {
+			case i == j:
+			case !(floor < value):
+				return fmt.Errorf("(%d, %d) has the value %v and the floor %v", i, j, value, floor)
+			case value+p.depth[i] <= p.depth[j] && !scanned[[2]int{i, j}]:
+				return fmt.Errorf("(%d, %d) was missed", i, j)
+			}
+		}
+	}
+	return nil
 }
 
 func TestNoPairIsMissedOnAnyKernel(t *testing.T) {
@@ -68,7 +128,7 @@ func TestNoPairIsMissedOnAnyKernel(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-		n, m := rapid.IntRange(1, 100).Draw(t, "n"), rapid.IntRange(1, 40).Draw(t, "m")
+		n, m := rapid.OneOf(rapid.IntRange(1, 100), rapid.IntRange(chunkCols-1, chunkCols+40)).Draw(t, "n"), rapid.IntRange(1, 40).Draw(t, "m")
 		size := rapid.SampledFrom([]float64{1, 1e-60, 1e60, 0}).Draw(t, "size")
 		// Equal entries all round the same way, which attains the bound.
 		entry := rapid.SampledFrom([]func() float64{
@@ -78,40 +138,36 @@ func TestNoPairIsMissedOnAnyKernel(t *testing.T) {
 		mixes := rapid.SampledFrom([]Mix{{1, 0}, {0, 1}, {0.3, 1}, {1e7, 1}, {1, -1}})
 		p.u, p.v = mixes.Draw(t, "u"), mixes.Draw(t, "v")
 		p.weights[r.IntN(m)] = rapid.SampledFrom([]float64{1, 0.5, 0}).Draw(t, "weight")
+		p.widths = slices.Compact(slices.Sorted(slices.Values([]int{1 + r.IntN(m), 1 + r.IntN(m), m})))
 		// Each row gets a pair right on the boundary, with terms in or far out of range.
 		spread := rapid.SampledFrom([]float64{0, 1, 3, 1000}).Draw(t, "spread")
+		fall := rapid.SampledFrom([]float64{0, 0.1}).Draw(t, "fall") * math.Abs(p.dot(0, 0, m))
 		for j := range n {
-			p.colTerm[j] = spread * p.dot(j, j) * r.NormFloat64()
+			p.colTerm[j], p.depth[j] = spread*p.dot(j, j, m)*r.NormFloat64(), -fall*r.Float64()
 		}
 		for i := range n {
-			j := r.IntN(n)
-			p.rowTerm[i] = p.dot(i, j) - p.colTerm[j]
+			width, j := p.widths[r.IntN(len(p.widths))], r.IntN(n)
+			for range r.IntN(3) * 10 { // favours a row's cheapest pairs, so that lists are often complete
+				if k := r.IntN(n); p.value(i, k, width) < p.value(i, j, width) {
+					j = k
+				}
+			}
+			p.rowTerm[i] = p.dot(i, j, width) - p.colTerm[j]
 		}
 		rows := r.Perm(n)
 		if rapid.Bool().Draw(t, "in order") {
 			slices.Sort(rows)
 		}
+		rows = rows[:min(n, 27)]
 
-		want, wantFloors := p.list(screens[isa.Portable], rows)
-		listed := map[[2]int]bool{}
-		for _, pair := range want {
-			listed[pair] = true
-		}
-		for r, i := range rows {
-			for j := range n {
-				cost := p.rowTerm[i] - (p.dot(i, j) - p.colTerm[j])
-				if cost <= 0 && !listed[[2]int{i, j}] {
-					t.Fatalf("(%d, %d) was missed", i, j)
-				}
-				if i != j && !(wantFloors[r] < cost) {
-					t.Fatalf("(%d, %d) costs %v, with a floor of %v", i, j, cost, wantFloors[r])
-				}
+		want := p.screen(screens[isa.Portable], rows, fall)
+		for k, width := range p.widths {
+			if err := p.check(want[k], rows, width); err != nil {
+				t.Fatalf("width %d: %v", width, err)
 			}
 		}
 		for set, s := range screens {
-			twin := screens[isa.Portable]
-			if got, floors := p.list(s, rows); !slices.Equal(got, want) || !slices.Equal(floors, wantFloors) ||
-				!slices.Equal(slices.Concat(s.AA, s.AB, s.BB), slices.Concat(twin.AA, twin.AB, twin.BB)) {
+			if !reflect.DeepEqual(p.screen(s, rows, fall), want) {
 				t.Fatalf("%s differs from the portable kernel", set)
 			}
 		}
@@ -119,59 +175,69 @@ func TestNoPairIsMissedOnAnyKernel(t *testing.T) {
 }
 
 func TestRowSums(t *testing.T) {
-	const n, m = 21, 3
+	const n, m = 21, 5
 	p := newProblem(n, m, rand.New(rand.NewPCG(1, 2)).NormFloat64)
 	p.weights[1] = 0.3
-	var twin []float64
-	for _, set := range isa.Available() {
-		s, form := New(set), make([]float64, n)
-		s.Load(p.a, p.weights, p.b)
-		s.Form(form, func(int) Mix { return Mix{0.7, -3} })
+	s := New(isa.Default())
+	s.Load(p.a, p.weights, p.b, 2, m)
+	for _, l := range s.Levels {
 		for i := range n {
 			for _, c := range []struct {
 				u, v Mix
 				got  float64
-			}{{Mix{A: 1}, Mix{A: 1}, s.AA[i]}, {Mix{A: 1}, Mix{B: 1}, s.AB[i]}, {Mix{B: 1}, Mix{B: 1}, s.BB[i]}, {Mix{A: 1}, Mix{0.7, -3}, form[i]}} {
-				if p.u, p.v = c.u, c.v; math.Abs(c.got-p.dot(i, i)) > 1e-12 {
-					t.Errorf("%s, row %d, %v·%v: got %v, want %v", set, i, c.u, c.v, c.got, p.dot(i, i))
+			}{{Mix{A: 1}, Mix{A: 1}, l.AA[i]}, {Mix{A: 1}, Mix{B: 1}, l.AB[i]}, {Mix{B: 1}, Mix{B: 1}, l.BB[i]}} {
+				if p.u, p.v = c.u, c.v; math.Abs(c.got-p.dot(i, i, l.width)) > 1e-12 {
+					t.Errorf("width %d, row %d, %v·%v: got %v, want %v", l.width, i, c.u, c.v, c.got, p.dot(i, i, l.width))
 				}
 			}
-		}
-		if set == isa.Portable {
-			twin = form
-		} else if !slices.Equal(form, twin) {
-			t.Errorf("%s differs from the portable kernel", set)
 		}
 	}
 }
 
-func TestPairsAndFloorsAreClose(t *testing.T) {
-	const n, m, term = 200, 50, 15
+func TestGap(t *testing.T) {
+	const n, m, i, j = 7, 37, 6, 2
+	r := rand.New(rand.NewPCG(1, 2))
+	p := newProblem(n, m, r.NormFloat64)
+	var want [3]float64
+	for l := range m {
+		p.weights[l] = r.Float64()
+		gap := p.weights[l] * (p.a.At(i, l) - p.a.At(j, l))
+		want = [3]float64{want[0] + gap*gap, want[1] + gap*p.b.At(i, l), want[2] + gap*p.b.At(j, l)}
+		var got, twin [3]float64
+		for _, set := range isa.Available() {
+			rows := NewRows(set)
+			rows.Load(p.a, p.b)
+			if got[0], got[1], got[2] = rows.Gap(Pad(p.weights[:l+1]), i, j); set == isa.Portable {
+				twin = got
+			}
+			if got != twin || !floats.EqualApprox(got[:], want[:], 1e-12) {
+				t.Errorf("%s, %d columns: got %v, want %v and the bits of %v", set, l+1, got, want, twin)
+			}
+		}
+	}
+}
+
+func TestListsAndScansAreClose(t *testing.T) {
+	const n, m, term, reach = 200, 50, 15, 1
 	r := rand.New(rand.NewPCG(1, 2))
 	p := newProblem(n, m, r.NormFloat64)
 	for i := range n {
 		p.rowTerm[i] = term
 	}
-	rows := r.Perm(n)
-	pairs, floors := p.list(New(isa.Default()), rows)
-	if len(pairs) == 0 {
-		t.Fatal("nothing was listed")
+	o := p.screen(New(isa.Default()), r.Perm(n), reach)[0]
+	arcs := slices.Concat(o.Lists...)
+	if len(o.Scanned) == 0 || len(arcs) <= len(o.Scanned) || slices.Min(o.Reach) < 0.99*reach {
+		t.Fatalf("%d pairs scanned, %d listed, least reach %v", len(o.Scanned), len(arcs), slices.Min(o.Reach))
 	}
 	// Rows are shorter than 10, so twice the bound is under 2·√m·10²/2¹⁴ < 0.09.
-	for _, pair := range pairs {
-		if cost := term - p.dot(pair[0], pair[1]); cost > 0.09 {
-			t.Errorf("%v was listed at a cost of %v", pair, cost)
+	for _, pair := range o.Scanned {
+		if value := p.value(pair[0], pair[1], m); value > 0.09 {
+			t.Errorf("%v was visited at a value of %v", pair, value)
 		}
 	}
-	for r, i := range rows {
-		least := math.Inf(1)
-		for j := range n {
-			if j != i {
-				least = min(least, term-p.dot(i, j))
-			}
-		}
-		if least-floors[r] > 0.09 {
-			t.Errorf("row %d: floor %v under %v", i, floors[r], least)
+	for _, arc := range arcs {
+		if value := p.value(int(arc.From), int(arc.To), m); value-arc.Floor > 0.09 || arc.Floor > reach {
+			t.Errorf("%v was listed at a value of %v", arc, value)
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 )
 
 const (
+	gapLanes   = 8
 	tileRows   = 8
 	panelCols  = 32
 	panelBytes = 4 * panelCols // one word of every column of a panel
@@ -25,10 +26,9 @@ type target struct {
 func main() {
 	for _, t := range []target{{"AVX2", 32}, {"AVX512", 64}} {
 		t.moments()
-		t.form()
 		t.quantise()
 		t.sweep()
-		t.peaks()
+		t.gaps()
 	}
 	Generate()
 }
@@ -83,23 +83,47 @@ func (t target) moments() {
 	})
 }
 
-func (t target) form() {
-	t.begin("form", "func(dst, a, b []float64, aa, ab float64)")
-	dst, a, b := base("dst"), base("a"), base("b")
-	n, i := Load(Param("a").Len(), GP64()), GP64()
-	at := func(p reg.Register) Mem { return Mem{Base: p, Index: i, Scale: 8} }
-	aa, ab, x, y, sum := t.vec(0), t.vec(1), t.vec(2), t.vec(3), t.vec(4)
-	VBROADCASTSD(Load(Param("aa"), reg.X0), aa)
-	VBROADCASTSD(Load(Param("ab"), reg.X1), ab)
-	t.eachVector(i, n, func() {
-		VMOVUPD(at(a), x)
-		VMULPD(x, aa, sum)
-		VMULPD(at(b), ab, y)
-		VADDPD(y, sum, sum)
-		VMULPD(x, sum, sum)
-		VADDPD(at(dst), sum, sum)
-		VMOVUPD(sum, at(dst))
-	})
+func (t target) gaps() {
+	t.begin("gaps", "func(weights, ai, aj, bi, bj []float64) (square, withI, withJ float64)")
+	weights, n, l := base("weights"), Load(Param("weights").Len(), GP64()), GP64()
+	ai, aj, bi, bj := base("ai"), base("aj"), base("bi"), base("bj")
+	parts := 8 * gapLanes / t.bytes
+	gap, term := t.vec(0), t.vec(1)
+	sum := func(k, part int) int { return 2 + k*parts + part }
+	for i := sum(0, 0); i < sum(3, 0); i++ {
+		VXORPD(t.vec(i), t.vec(i), t.vec(i))
+	}
+	XORQ(l, l)
+	Label("loop")
+	for part := range parts {
+		at := func(p reg.Register) Mem { return Mem{Base: p, Index: l, Scale: 8, Disp: part * t.bytes} }
+		VMOVUPD(at(ai), gap)
+		VSUBPD(at(aj), gap, gap)
+		VMULPD(at(weights), gap, gap)
+		for k, factor := range []Op{gap, at(bi), at(bj)} {
+			VMULPD(factor, gap, term)
+			VADDPD(term, t.vec(sum(k, part)), t.vec(sum(k, part)))
+		}
+	}
+	ADDQ(Imm(gapLanes), l)
+	CMPQ(l, n)
+	JLT(LabelRef("loop"))
+	for k := range 3 {
+		upper := vector(sum(k, parts-1), 32)
+		if t.wide() {
+			upper = reg.Y0
+			VEXTRACTF64X4(Imm(1), t.vec(sum(k, 0)), upper)
+		}
+		VADDPD(upper, vector(sum(k, 0), 32), reg.Y0)
+		VEXTRACTF128(Imm(1), reg.Y0, reg.X1)
+		VADDPD(reg.X1, reg.X0, reg.X0)
+		VHADDPD(reg.X0, reg.X0, vector(sum(k, 0), 16))
+	}
+	VZEROUPPER()
+	for k := range 3 {
+		Store(vector(sum(k, 0), 16), ReturnIndex(k))
+	}
+	RET()
 }
 
 func (t target) quantise() {

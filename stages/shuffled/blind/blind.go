@@ -21,17 +21,17 @@ func (s Setting) Validate() error { return model.Regression(s).Validate() }
 // Bytes returns the peak memory of one worker.
 func (s Setting) Bytes() float64 {
 	n, p, m := float64(s.N), float64(s.P), float64(s.M)
-	return model.Regression(s).Bytes() + 8*(n*(p+2)+p*(m+1)) + 1<<19 + screen.Bytes(s.N, s.P) + cycle.Bytes(s.N)
+	return model.Regression(s).Bytes() + 8*((n+m+32)*(p+16)+2*n+m) + 1<<19 + 1024*(p+64) + screen.Bytes(s.N, s.P, 1) + cycle.Bytes(s.N)
 }
 
 // TrialSeconds estimates the time of one trial that recovers, draws included, on a fast core.
 func (s Setting) TrialSeconds() float64 {
 	n, p, m := float64(s.N), float64(s.P), float64(s.M)
-	products := 2.0
+	products := 2.2e-11 // two in float32
 	if s.Signal == model.Gaussian {
-		products++
+		products += 1.8e-11
 	}
-	perRow := 3e-8 + float64(7e-10*(p+m)) + float64(2e-11*products*p*m) + float64(n*(3e-11+float64(4e-12*p)))
+	perRow := 3e-8 + float64(1e-9*(p+m)) + float64(products*p*m) + float64(n*(3e-11+float64(4e-12*p)))
 	return 1e-6 + float64(n*perRow)
 }
 

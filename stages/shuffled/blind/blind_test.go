@@ -139,6 +139,46 @@ func TestVerdictMatchesExactSolver(t *testing.T) {
 	}
 }
 
+// Scaling one row of Y turns the verdict. Bisection closes in on that point, which float32 cannot place.
+func TestRoughProductChangesNoVerdict(t *testing.T) {
+	const n, p, moved = 90, 41, 20
+	s := identity(n, p)
+	s.M, s.Noise = 45, 0.01
+	for _, set := range isa.Available() {
+		sampler, exact := NewSampler(set, 1, s), newJudge(set, n, p, s.M)
+		if exact.rough = false; !sampler.judge.rough {
+			continue
+		}
+		settled := map[bool]int{}
+		for trial := range 10 {
+			d := sampler.source.Draw(moved, 0, trial)
+			y := slices.Clone(d.Y.Data)
+			low, high := -2.0, 1.0
+			for range 30 {
+				factor := (low + high) / 2
+				for l := range s.M {
+					d.Y.Set(trial, l, factor*y[trial+l*n])
+				}
+				want := exact.recovers(d)
+				if got := sampler.judge.recovers(d); got != want {
+					t.Fatalf("%s, trial %d, factor %v: got %v", set, trial, factor, got)
+				}
+				if _, sure := sampler.judge.recoversRoughly(d); sure {
+					settled[want]++
+				}
+				if want {
+					high = factor
+				} else {
+					low = factor
+				}
+			}
+		}
+		if settled[true] < 10 || settled[false] < 10 || settled[true]+settled[false] > 250 {
+			t.Errorf("%s: float32 settled %v of 300 cases", set, settled)
+		}
+	}
+}
+
 func TestRunRefuses(t *testing.T) {
 	good := Shard{Setting: identity(5, 2), Count: 1}
 	for name, spoil := range map[string]func(*Shard){

@@ -1,7 +1,10 @@
 package blind
 
 import (
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"phaselab/internal/cycle"
 	"phaselab/internal/isa"
@@ -15,37 +18,47 @@ import (
 // With U = Y(YᵀX) and V = ΠX, the estimator gains gᵢⱼ = uᵢ·vⱼ by giving row i the
 // true match of row j. The truth wins when every cycle of the costs
 // ½(gᵢᵢ + gⱼⱼ) − gᵢⱼ sums to more than zero.
+//
+// Forming U takes most of the time, so it is first done in float32. If that moves uᵢ by at most
+// eᵢ, it moves a cycle's cost, Σ uᵢ·(vᵢ − vⱼ), by at most Σ eᵢ‖vᵢ − vⱼ‖. The truth wins if it does with
+// that taken from every arc, and loses if it does with that added. Otherwise U is formed in float64.
 type judge struct {
 	multiplier *matrix.Multiplier
 	screen     *screen.Screen
 	finder     cycle.Finder
 
-	estimate   matrix.Dense // YᵀX
-	u, v       matrix.Dense
-	ones, half []float64 // the screen's weights, and ½gᵢᵢ
-	order      []int
+	estimate matrix.Dense // YᵀX
+	u, v     matrix.Dense
+	ones     []float64 // the screen's weights
+	order    []int
+
+	rough bool      // whether to try float32
+	doubt []float64 // eᵢ
+	lean  float64   // Costs adds this multiple of an arc's doubt
 }
 
+// These are tuned by timing, and change no verdict.
+const (
+	// reach is the cost up to which arcs are listed, as a share of the mean gᵢᵢ.
+	reach = 0.09
+	// leastRough is the least p and m at which float32 pays.
+	leastRough = 32
+	// shortRun is the run of YᵀX, whose error counts most.
+	shortRun = 32
+)
+
 func newJudge(set isa.Set, n, p, m int) *judge {
-	return &judge{
+	g := &judge{
 		multiplier: matrix.NewMultiplier(set), screen: screen.New(set),
-		estimate: matrix.New(m, p), u: matrix.New(n, p),
-		ones: slices.Repeat([]float64{1}, p), half: make([]float64, n), order: make([]int, 0, n),
+		ones: slices.Repeat([]float64{1}, max(p, m)), doubt: make([]float64, n), order: make([]int, 0, n),
 	}
+	g.rough = g.multiplier.HasRough() && min(p, m) >= leastRough
+	return g
 }
 
 func (g *judge) recovers(d model.Draw) bool {
-	g.multiplier.Mul(g.estimate, d.Y.T(), d.X.N())
-	g.multiplier.Mul(g.u, d.Y.N(), g.estimate.N())
-	g.v = d.Shuffled
-
-	g.screen.Load(g.u, g.ones, g.v)
-	g.screen.Quantise(screen.Mix{A: 1}, screen.Mix{B: 1})
-	for i, own := range g.screen.AB {
-		g.half[i] = own / 2
-	}
 	// Moved rows go first: they added nothing to YᵀX in their own favour, so they fail first.
-	g.order = g.order[:0]
+	g.v, g.order = d.Shuffled, g.order[:0]
 	for _, moved := range [...]bool{true, false} {
 		for i, j := range d.Perm {
 			if (i != j) == moved {
@@ -53,22 +66,85 @@ func (g *judge) recovers(d model.Draw) bool {
 			}
 		}
 	}
-	return g.finder.Search(g.screen, g.half, g.half, g.order, g)
+	if g.rough {
+		if recovered, sure := g.recoversRoughly(d); sure {
+			return recovered
+		}
+	}
+	g.estimate.Resize(d.Y.Cols, d.X.Cols)
+	g.u.Resize(d.X.Rows, d.X.Cols)
+	g.multiplier.Mul(g.estimate, d.Y.T(), d.X.N())
+	g.multiplier.Mul(g.u, d.Y.N(), g.estimate.N())
+	clear(g.doubt)
+	level := g.load(g.u, g.v)
+	g.setTerms(level)
+	return g.finder.Find(level, g.order, g) == nil
+}
+
+func (g *judge) recoversRoughly(d model.Draw) (recovered, sure bool) {
+	g.multiplier.Rough(&g.estimate, d.Y.T(), d.X.N(), shortRun)
+	g.multiplier.Rough(&g.u, d.Y.N(), g.estimate.N(), matrix.MaxRun)
+
+	// In Frobenius norms, YᵀX moves by at most its RoughError times ‖Y‖‖X‖, and so uᵢ by ‖yᵢ‖ times that. The second
+	// product adds its own RoughError times ‖yᵢ‖‖YᵀX‖. A hundredth more covers underflow and float64's rounding.
+	copy(g.doubt, g.load(d.Y, d.Y).AA)
+	level, square := g.load(g.u, g.v), 0.0
+	for l := range g.estimate.Cols {
+		square += floats.Dot(g.estimate.Col(l), g.estimate.Col(l))
+	}
+	norms := math.Sqrt(floats.Sum(g.doubt) * floats.Sum(level.BB))
+	if !(slices.Min(g.doubt) > 0x1p-20 && slices.Min(level.BB) > 0x1p-20 && norms < 0x1p40) {
+		return false, false // float32 may lack the range
+	}
+	share := 1.01 * (float64(matrix.RoughError(shortRun)*norms) + float64(matrix.RoughError(matrix.MaxRun)*math.Sqrt(square)))
+	for i, ySquare := range g.doubt {
+		g.doubt[i] = share * math.Sqrt(ySquare)
+	}
+
+	g.setTerms(level)
+	g.lean = -1
+	nodes := g.finder.Find(level, g.order, g)
+	if nodes == nil {
+		return true, true
+	}
+	g.lean = 1
+	cost := 0.0
+	for k, i := range nodes {
+		forth, _ := g.Costs(i, nodes[(k+1)%len(nodes)])
+		cost += forth
+	}
+	return false, cost <= 0 || g.finder.Find(level, g.order, g) != nil
+}
+
+// load gives the screen two matrices, and returns their one level.
+func (g *judge) load(a, b matrix.Dense) *screen.Level {
+	g.screen.Load(a, g.ones[:a.Cols], b, a.Cols)
+	return &g.screen.Levels[0]
+}
+
+// setTerms readies the level of U and V for a search, allowing for the doubts.
+func (g *judge) setTerms(level *screen.Level) {
+	g.screen.Quantise(screen.Mix{A: 1}, screen.Mix{B: 1})
+	farthest, total := 2*math.Sqrt(slices.Max(level.BB)), 0.0
+	for i, own := range level.AB {
+		level.RowTerm[i], level.ColTerm[i] = own/2-float64(farthest*g.doubt[i]), own/2
+		total += own
+	}
+	level.SetTerms(reach * total / float64(len(level.AB)))
 }
 
 // Costs implements cycle.Graph. It works from the rows' differences: taken from g,
 // the swap of two close rows would cancel to nothing.
 func (g *judge) Costs(i, j int) (forth, back float64) {
-	u, v, stride := g.u.Data, g.v.Data[:len(g.u.Data)], g.u.Stride
-	var swap, skew float64 // the sum and the difference of the two costs
-	for range g.u.Cols {
-		du, dv := u[i]-u[j], v[i]-v[j]
+	var swap, skew, square float64 // the sum and the difference of the two costs, and ‖vᵢ − vⱼ‖²
+	ui, uj, vi, vj := g.u.Data[i:], g.u.Data[j:], g.v.Data[i:], g.v.Data[j:]
+	for l := range g.u.Cols {
+		inU, inV := l*g.u.Stride, l*g.v.Stride
+		du, dv := ui[inU]-uj[inU], vi[inV]-vj[inV]
 		swap += float64(du * dv)
-		skew += float64(u[j]*dv) - float64(du*v[j])
-		i, j = i+stride, j+stride
+		skew += float64(uj[inU]*dv) - float64(du*vj[inV])
+		square += float64(dv * dv)
 	}
-	return float64((swap + skew) / 2), float64((swap - skew) / 2)
+	shift := g.lean * math.Sqrt(square)
+	return float64((swap+skew)/2) + float64(shift*g.doubt[i]), float64((swap-skew)/2) + float64(shift*g.doubt[j])
 }
-
-// Found implements cycle.Graph: one bad cycle settles the trial.
-func (*judge) Found([]int) bool { return false }

@@ -94,12 +94,7 @@ func (s *Source) Draw(moved, replicate, trial int) Draw {
 	key, d := s.key.At(replicate).At(trial), s.draw
 	random.Moved(key.Named("Pi"), d.Perm, moved)
 	s.law.Design.Fill(s.generator, key.Named("X"), d.X)
-	for l := range d.X.Cols {
-		from, to := d.X.Col(l), d.Shuffled.Col(l)[:len(d.Perm)]
-		for i, j := range d.Perm {
-			to[i] = from[j]
-		}
-	}
+	shuffle(d.Shuffled, d.X, d.Perm)
 	if !s.plain {
 		energy := s.signal(key.Named("B"))
 		if s.law.Noise > 0 {
@@ -107,6 +102,17 @@ func (s *Source) Draw(moved, replicate, trial int) Draw {
 		}
 	}
 	return d
+}
+
+// shuffle sets row i of dst to row perm[i] of src. Columns go in pairs, which share the reading and checking of perm.
+func shuffle(dst, src matrix.Dense, perm []int) {
+	for l := 0; l < src.Cols; l += 2 {
+		next, n := min(l+1, src.Cols-1), len(perm)
+		from, to, fromNext, toNext := src.Col(l)[:n], dst.Col(l)[:n], src.Col(next)[:n], dst.Col(next)[:n]
+		for i, j := range perm {
+			to[i], toNext[i] = from[j], fromNext[j]
+		}
+	}
 }
 
 // signal sets Y = ΠXB and returns ‖B‖²_F.

@@ -13,22 +13,49 @@ import (
 // BenchmarkTrial times a whole trial, and reports the part spent after the draws.
 func BenchmarkTrial(b *testing.B) {
 	for _, size := range [][2]int{
-		{100, 20}, {500, 1}, {500, 2}, {500, 5}, {500, 20}, {500, 100}, {500, 1000}, {2000, 20}, {2000, 100}, {20000, 1}, {20000, 2}, {20000, 20},
+		{100, 20}, {500, 1}, {500, 2}, {500, 5}, {500, 20}, {500, 100}, {600, 150}, {500, 1000}, {2000, 20}, {2000, 100}, {20000, 1}, {20000, 2}, {20000, 20},
 	} {
 		n, m := size[0], size[1]
 		b.Run(fmt.Sprintf("n=%d/m=%d", n, m), func(b *testing.B) {
 			shard := Shard{Seed: 1, Setting: Setting{n, m, model.Spectrum{1}, model.Gauss}}
 			x, w := matrix.New(n, m), matrix.New(n, m)
-			generator, solver, sig := random.New(isa.Default()), newSolver(isa.Default(), n), newSignal(shard.Setting)
+			generator, solver := random.New(isa.Default()), newSolver(isa.Default(), n)
+			families, snr := group([]signal{newSignal(shard.Setting)}), make([]float64, 1)
 			solving := 0.0
 			for trial := 0; b.Loop(); trial++ {
 				shard.draw(generator, trial, x, w)
 				start := b.Elapsed()
-				solver.criticalSNR(sig, x, w)
+				solver.solve(families, x, w, snr)
 				solving += float64(b.Elapsed() - start)
 			}
 			b.ReportMetric(solving/float64(b.N), "solve-ns/op")
 			b.ReportMetric(1e9*shard.TrialSeconds(), "model-ns/op")
+		})
+	}
+}
+
+// BenchmarkBatch times one draw of all the cells that share it in Tables 1 and 2.
+func BenchmarkBatch(b *testing.B) {
+	wide := []int{100, 110, 120, 130, 140, 150}
+	for _, table := range []struct {
+		name    string
+		n       int
+		widths  []int
+		spectra []model.Spectrum
+	}{
+		{"table1", 500, append([]int{20, 30, 40, 50, 60, 70}, wide...), []model.Spectrum{{1}}},
+		{"table2", 600, wide, []model.Spectrum{{1, 0.5}, {1, 0.75}}},
+	} {
+		b.Run(table.name, func(b *testing.B) {
+			var shards []Shard
+			for _, spectrum := range table.spectra {
+				for _, m := range table.widths {
+					shards = append(shards, Shard{Seed: 1, Setting: Setting{table.n, m, spectrum, model.Gauss}, Count: b.N})
+				}
+			}
+			if _, err := (Shard{}).RunBatch(b.Context(), shards); err != nil {
+				b.Fatal(err)
+			}
 		})
 	}
 }

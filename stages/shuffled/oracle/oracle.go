@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/bits"
 
 	"phaselab/internal/cycle"
 	"phaselab/internal/isa"
@@ -36,13 +37,28 @@ func (s Setting) Validate() error {
 // Bytes returns the peak memory of one worker.
 func (s Setting) Bytes() float64 {
 	n, m := float64(s.N), float64(s.M)
-	return 8*(n*(2*m+4)+m) + screen.Bytes(s.N, s.M) + cycle.Bytes(s.N)
+	return 8*(n*(2*m+3)+m) + screen.RowsBytes(s.N, s.M) + screen.Bytes(s.N, s.M, min(s.M, maxCells)) + cycle.Bytes(s.N)
 }
 
 // TrialSeconds estimates the time of one trial, draws included, on a fast core.
+// That is for a setting alone: in the tables' batches a trial takes about a third of it.
 func (s Setting) TrialSeconds() float64 {
 	n, m := float64(s.N), float64(s.M)
-	return 1e-6 + float64(n*(3e-8+float64(4e-9*m))) + float64(n*n*(3e-11+float64(5e-12*m)))
+	if s.onLine() {
+		return 1e-6 + float64(n*(float64(7e-9*float64(bits.Len(uint(s.N))))+float64(1.7e-9*m)))
+	}
+	return 2e-6 + float64(n*(2.5e-8+float64(2.8e-9*m))) + float64(n*n*(3e-11+float64(4e-12*m)))
+}
+
+// onLine reports whether B has rank below two, so that a trial only sorts its rows.
+func (s Setting) onLine() bool {
+	rank := 0
+	for l := 0; l < s.M && l < 2*len(s.Spectrum); l++ {
+		if s.Spectrum.At(l) > 0 {
+			rank++
+		}
+	}
+	return rank < 2
 }
 
 // A Shard is the trials First to First+Count−1 of a setting.
@@ -93,13 +109,15 @@ func runBatch(ctx context.Context, set isa.Set, shards []Shard) ([][]float64, er
 
 	x, w := matrix.New(lead.N, widest), matrix.New(lead.N, widest)
 	generator, solver := random.New(set), newSolver(set, lead.N)
+	families, snrs := group(signals), make([]float64, len(shards))
 	for t := range lead.Count {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		lead.draw(generator, lead.First+t, x, w)
-		for k, signal := range signals {
-			results[k][t] = solver.criticalSNR(signal, x, w)
+		solver.solve(families, x, w, snrs)
+		for k, snr := range snrs {
+			results[k][t] = snr
 		}
 	}
 	return results, nil

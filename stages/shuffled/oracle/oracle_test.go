@@ -32,6 +32,12 @@ func data(s Shard, trial int) (x, w matrix.Dense) {
 	return x, w
 }
 
+func criticalSNR(s *solver, sig signal, x, w matrix.Dense) float64 {
+	var snr [1]float64
+	s.solve(group([]signal{sig}), x, w, snr[:])
+	return snr[0]
+}
+
 // bruteForce returns the highest snr at which some other permutation fits as well as the truth.
 func bruteForce(spectrum model.Spectrum, x, w matrix.Dense) float64 {
 	var power, worst float64
@@ -83,7 +89,7 @@ func TestIntegerDataAndTies(t *testing.T) {
 		x, w := matrix.New(n, m), matrix.New(n, m)
 		x.Data, w.Data = entries.Draw(t, "x"), entries.Draw(t, "w")
 		setting := Setting{n, m, model.Spectrum{1, 0.5}, model.Gauss}
-		got := newSolver(isa.Default(), n).criticalSNR(newSignal(setting), x, w)
+		got := criticalSNR(newSolver(isa.Default(), n), newSignal(setting), x, w)
 		if want := bruteForce(setting.Spectrum, x, w); !near(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
@@ -116,12 +122,22 @@ func TestExactSolverTurnsAtCriticalSNR(t *testing.T) {
 	}
 }
 
+func signalsOf(shards []Shard) (signals []signal) {
+	for _, shard := range shards {
+		signals = append(signals, newSignal(shard.Setting))
+	}
+	return signals
+}
+
 func TestSameBitsForEveryKernelAndBatch(t *testing.T) {
 	var shards []Shard
-	for _, m := range []int{7, 1, 40, 2} {
+	for _, m := range []int{7, 1, 40, 2, 37, 44, 45, 40, 33} {
 		for _, spectrum := range []model.Spectrum{{1}, {1, 0.75}} {
 			shards = append(shards, Shard{Seed: 3, Setting: Setting{101, m, spectrum, model.Uniform}, First: 10, Count: 20})
 		}
+	}
+	if f := group(signalsOf(shards))[0]; len(f.cells) < 3 {
+		t.Errorf("only the widths %v share a product", f.widths)
 	}
 	for _, set := range isa.Available() {
 		batch, err := runBatch(t.Context(), set, shards)
@@ -146,9 +162,9 @@ func TestSameBitsForEveryGuess(t *testing.T) {
 		for trial, want := range run(t, shard) {
 			x, w := data(shard, trial)
 			critical := math.Sqrt(want)
-			for _, guesses := range [][]float64{{0}, {critical * 0.999}, {critical * 2, critical / 2}} {
+			for _, guesses := range [][]float64{{0}, {critical * 0.999}, {critical * 2, critical * 1.001, critical / 2}} {
 				sig.guesses = guesses
-				if got := solver.criticalSNR(sig, x, w); got != want {
+				if got := criticalSNR(solver, sig, x, w); got != want {
 					t.Errorf("m = %d, trial %d, guesses %v: got %v, want %v", m, trial, guesses, got, want)
 				}
 			}

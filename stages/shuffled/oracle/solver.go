@@ -15,104 +15,137 @@ import (
 //
 // At t = 1/σ an arc costs t·a + b, up to potentials. The solver screens once, at a
 // guess of t that is a little too low, and raises t just past each bad cycle that
-// it meets (Dinkelbach's iteration). As a ≥ 0 costs only rise, so the screen stays
-// valid and the search never starts over.
+// it meets (Dinkelbach's iteration). As a ≥ 0 costs only rise, so the screen stays valid.
+// If no cycle is bad at the guess, the cell is screened again, alone, at a lower one.
 type solver struct {
 	screen *screen.Screen
 	finder cycle.Finder
+	exact  *screen.Rows
 
-	x, w    matrix.Dense
-	weights []float64
+	x, w matrix.Dense
+	rows []int   // 0 to n−1
+	line []point // scratch of searchLine
 
-	rows, sorted                []int // 0 to n−1, and scratch
-	rowTerm, colTerm, potential []float64
-
-	t      float64
-	best   float64 // the largest ratio met
-	margin float64 // how far t is raised past it, as a share of it
+	cell     *cell
+	level    *screen.Level
+	t        float64
+	best     float64 // the largest ratio met
+	critical []int   // the cycle that has it
 }
 
 const (
-	// Cycles whose ratios agree to within firstMargin, about 1e-12, are not told apart.
+	// t is raised past a ratio by this share of it, about 1e-12, so cycles that agree so closely are not told apart.
 	firstMargin = 0x1p-40
 	// leastPrecision lets t leave 0 when a cycle has Σb = 0.
 	leastPrecision = 0x1p-40
 )
 
 func newSolver(set isa.Set, n int) *solver {
-	s := &solver{
-		screen: screen.New(set), rows: make([]int, n),
-		rowTerm: make([]float64, n), colTerm: make([]float64, n), potential: make([]float64, n),
-	}
+	s := &solver{screen: screen.New(set), exact: screen.NewRows(set), rows: make([]int, n)}
 	for i := range s.rows {
 		s.rows[i] = i
 	}
 	return s
 }
 
-// criticalSNR solves the trial whose data are the leading columns of x and w.
-func (s *solver) criticalSNR(sig signal, x, w matrix.Dense) float64 {
-	n, m := x.Rows, len(sig.weights)
-	s.x, s.w, s.weights, s.best = x.Block(0, 0, n, m), w.Block(0, 0, n, m), sig.weights, 0
-	switch sig.rank {
+// solve sets snrs[k] to the critical snr of signal k, whose data are the leading columns of x and w.
+func (s *solver) solve(families []family, x, w matrix.Dense, snrs []float64) {
+	s.x, s.w, s.critical = x, w, s.critical[:0]
+	s.exact.Load(x, w)
+	for _, f := range families {
+		s.solveFamily(f, snrs)
+	}
+}
+
+func (s *solver) solveFamily(f family, snrs []float64) {
+	switch c := &f.cells[0]; c.rank {
 	case 0:
-		return math.Inf(1)
+		snrs[c.index] = math.Inf(1)
+		return
 	case 1:
-		s.searchLine(s.x.Col(slices.Index(sig.weights, 1)))
-	default:
-		s.screen.Load(s.x, s.weights, s.w)
-		for _, guess := range sig.guesses {
-			if s.search(guess); s.best >= guess {
-				break
-			}
+		s.cell, s.best = c, 0
+		s.searchLine(s.x.Col(slices.Index(c.weights, 1)))
+		snrs[c.index] = c.power * s.best * s.best
+		return
+	}
+	s.prepare(f)
+	var again []cell
+	for k := range f.cells {
+		c := &f.cells[k]
+		if s.search(c, &s.screen.Levels[k]); s.best >= c.guesses[0] {
+			snrs[c.index] = c.power * s.best * s.best
+		} else {
+			again = append(again, c.lowered(s.best))
 		}
 	}
-	return sig.power * s.best * s.best
+	for _, c := range again {
+		s.solveFamily(newFamily([]cell{c}), snrs)
+	}
+}
+
+// prepare gives the screen a level for each cell, with terms that bound its costs from its guess up.
+func (s *solver) prepare(f family) {
+	weights := f.cells[len(f.cells)-1].weights
+	n, m := s.x.Rows, len(weights)
+	s.screen.Load(s.x.Block(0, 0, n, m), weights, s.w.Block(0, 0, n, m), f.widths...)
+	s.screen.Quantise(screen.Mix{A: f.t, B: 1}, screen.Mix{A: 1})
+	for k := range f.cells {
+		c, level := &f.cells[k], &s.screen.Levels[k]
+		// The product is that of the family's t. A higher guess only adds to the cost, as aᵢⱼ ≥ 0,
+		// and a lower one takes at most the difference times ‖sᵢ‖² + ‖sⱼ‖² ≥ aᵢⱼ from it.
+		own := float64(f.t/2) - max(f.t-c.guesses[0], 0)
+		for i, square := range level.AA {
+			half, potential := float64(own*square), c.potential(level, i)
+			level.RowTerm[i], level.ColTerm[i] = half+level.AB[i]+potential, half-potential
+		}
+		level.SetTerms(c.reach)
+	}
+}
+
+type point struct {
+	at  float64
+	row int
 }
 
 // searchLine handles rows that lie on a line. The best match is then by rank, so it
 // first fails at a swap of neighbours, and those are too close for the screen to part.
 func (s *solver) searchLine(position []float64) {
-	s.sorted = append(s.sorted[:0], s.rows...)
-	slices.SortFunc(s.sorted, func(i, j int) int { return cmp.Compare(position[i], position[j]) })
-	for k := 1; k < len(s.sorted); k++ {
-		s.best = max(s.best, s.ratio(s.sorted[k-1:k+1]))
+	s.line = s.line[:0]
+	for i, at := range position {
+		s.line = append(s.line, point{at, i})
+	}
+	slices.SortFunc(s.line, func(p, q point) int { return cmp.Compare(p.at, q.at) })
+	for k := 1; k < len(s.line); k++ {
+		s.best = max(s.best, s.ratio([]int{s.line[k-1].row, s.line[k].row}))
 	}
 }
 
-// search leaves the largest ratio in s.best, if that is at least t.
-func (s *solver) search(t float64) {
-	s.t, s.margin = t, firstMargin
-	// Potentials cancel around a cycle. These share a bad swap's cost most evenly
-	// between its arcs, which leaves the fewest negative arcs to follow.
-	s.screen.Form(s.potential, func(l int) screen.Mix {
-		share := 1 / (2 + float64(t*s.weights[l]*t*s.weights[l]))
-		return screen.Mix{A: -share * t / 2, B: -share}
-	})
-	for i, square := range s.screen.AA {
-		half := float64(t / 2 * square)
-		s.rowTerm[i], s.colTerm[i] = half+s.screen.AB[i]+s.potential[i], half-s.potential[i]
+// search leaves the largest ratio in s.best, if that is at least the cell's guess.
+func (s *solver) search(c *cell, level *screen.Level) {
+	s.cell, s.level, s.t, s.best = c, level, c.guesses[0], c.met
+	// Cells share their data, so the last one's critical cycle is often bad here too.
+	if len(s.critical) > 0 {
+		s.best = max(s.best, s.ratio(s.critical))
 	}
-	s.screen.Quantise(screen.Mix{A: t, B: 1}, screen.Mix{A: 1})
-	s.finder.Search(s.screen, s.rowTerm, s.colTerm, s.rows, s)
+	margin := firstMargin
+	for s.t = max(s.t, s.best*(1+margin)); !math.IsInf(s.best, 1); s.t = max(s.t, s.best, leastPrecision) * (1 + margin) {
+		nodes := s.finder.Find(level, s.rows, s)
+		if nodes == nil {
+			return
+		}
+		if ratio := s.ratio(nodes); ratio > s.best {
+			s.best, s.critical = ratio, append(s.critical[:0], nodes...)
+		} else {
+			margin *= 4 // rounding hid the last rise
+		}
+	}
 }
 
 // Costs implements cycle.Graph.
 func (s *solver) Costs(i, j int) (forth, back float64) {
-	a, bForth, bBack := s.arc(i, j)
-	gap, shift := float64(s.t*a), s.potential[i]-s.potential[j]
-	return gap + (bForth + shift), gap + (bBack - shift)
-}
-
-// Found implements cycle.Graph.
-func (s *solver) Found(nodes []int) bool {
-	if ratio := s.ratio(nodes); ratio > s.best {
-		s.best = ratio
-	} else {
-		s.margin *= 4 // rounding hid the last rise
-	}
-	s.t = max(s.t, s.best, leastPrecision) * (1 + s.margin)
-	return !math.IsInf(s.best, 1)
+	square, withI, withJ := s.exact.Gap(s.cell.padded, i, j)
+	gap, shift := float64(s.t/2*square), s.cell.potential(s.level, i)-s.cell.potential(s.level, j)
+	return gap + (withI + shift), gap - (withJ + shift)
 }
 
 // ratio returns a cycle's −Σb/Σa. It sums from the least node, so that the bits
@@ -121,7 +154,7 @@ func (s *solver) ratio(nodes []int) float64 {
 	start := slices.Index(nodes, slices.Min(nodes))
 	var sumA, sumB float64
 	for k := range nodes {
-		a, b, _ := s.arc(nodes[(start+k)%len(nodes)], nodes[(start+k+1)%len(nodes)])
+		a, b := s.arc(nodes[(start+k)%len(nodes)], nodes[(start+k+1)%len(nodes)])
 		sumA += a
 		sumB += b
 	}
@@ -131,15 +164,14 @@ func (s *solver) ratio(nodes []int) float64 {
 	return -sumB / sumA
 }
 
-// arc returns aᵢⱼ, bᵢⱼ and bⱼᵢ from sᵢ − sⱼ itself: taken from SSᵀ, a would cancel to nothing.
-func (s *solver) arc(i, j int) (a, forth, back float64) {
-	x, w, stride := s.x.Data, s.w.Data[:len(s.x.Data)], s.x.Stride
-	for _, weight := range s.weights {
-		gap := weight * (x[i] - x[j])
+// arc returns aᵢⱼ and bᵢⱼ from sᵢ − sⱼ itself: taken from SSᵀ, a would cancel to nothing.
+func (s *solver) arc(i, j int) (a, b float64) {
+	xi, wi := s.exact.Row(i)
+	xj, _ := s.exact.Row(j)
+	for l, weight := range s.cell.weights {
+		gap := weight * (xi[l] - xj[l])
 		a += float64(gap * gap)
-		forth += float64(gap * w[i])
-		back -= float64(gap * w[j])
-		i, j = i+stride, j+stride
+		b += float64(gap * wi[l])
 	}
-	return float64(a / 2), forth, back
+	return float64(a / 2), b
 }

@@ -1,0 +1,212 @@
+package screen
+
+import (
+	"math"
+	"math/bits"
+)
+
+const (
+	// chunkCols is how many columns a tile meets at a time, so that their sums stay in the first-level cache.
+	chunkCols = 24 * panelCols
+	// A tile lists at most maxListed pairs a row. Past half of that, later tiles reach half as far.
+	maxListed = 32
+	none      = -1
+)
+
+// A Level is the problem of the factors' leading columns. Its arc i→j, for i ≠ j, has the value
+//
+//	RowTerm[i] + ColTerm[j] − uᵢ·vⱼ.
+type Level struct {
+	// AA, AB and BB hold aᵢ·aᵢ, aᵢ·bᵢ and bᵢ·bᵢ.
+	AA, AB, BB []float64
+	// RowTerm and ColTerm are for the caller to fill before SetTerms.
+	RowTerm, ColTerm []float64
+	// Arcs holds the lists that List has made.
+	Arcs []Arc
+
+	screen       *Screen
+	width, words int // the columns, and the words of a row that hold them
+
+	rows, cols []int32 // the terms, scaled and negated, with their slack
+	lowered    []int32 // cols, at the depths given to Lower
+	reach      int32   // of the next lists
+	surfaced   int32
+	lists      []list
+	opened     int // where the latest tile's arcs start
+}
+
+// An Arc is an entry of a row's list. Floor starts below the arc's value and Mark at 0; both are the caller's to change.
+type Arc struct {
+	From, To   int32
+	Floor      float64
+	Mark, next int32
+}
+
+type list struct {
+	first int32 // in Arcs, or none
+	reach int32 // negative if the list is incomplete
+}
+
+// SetTerms takes the terms, and the value up to which arcs are worth listing, which affects only speed.
+func (l *Level) SetTerms(reach float64) {
+	s, n := l.screen, len(l.AA)
+	l.rows, l.cols, l.lists, l.Arcs = resize(l.rows, n), resize(l.cols, s.padded()), resize(l.lists, n), l.Arcs[:0]
+	l.reach, l.surfaced = min(max(-s.negated(reach), 0), maxProduct), 0
+	for i := range n {
+		l.rows[i], l.cols[i] = s.negated(l.RowTerm[i])+s.rowSlack[i], s.negated(l.ColTerm[i])+s.colSlack[i]
+	}
+	for j := n; j < len(l.cols); j++ {
+		l.cols[j] = math.MinInt32 // with a product of 0, this passes no bar
+	}
+}
+
+// List makes the lists of 1 to TileRows rows in every level, unless it has had these rows since Quantise.
+// It reports whether this level's lists of them are complete, so that their Reach is not negative.
+func (l *Level) List(rows []int) bool {
+	if !l.screen.listed[rows[0]] {
+		l.screen.list(rows)
+	}
+	return l.lists[rows[0]].reach != none
+}
+
+func (s *Screen) list(rows []int) {
+	s.gather(rows)
+	for _, i := range rows {
+		s.listed[i] = true
+	}
+	for k := range s.Levels {
+		s.Levels[k].open(rows)
+	}
+	for first := 0; first < s.padded(); first += chunkCols {
+		word := 0
+		for k := range s.Levels {
+			s.Levels[k].record(rows, first, word)
+			word = s.Levels[k].words
+		}
+	}
+	for k := range s.Levels {
+		if level := &s.Levels[k]; len(level.Arcs)-level.opened > TileRows*maxListed/2 {
+			level.reach /= 2
+		}
+	}
+}
+
+// open starts the lists of a tile.
+func (l *Level) open(rows []int) {
+	l.opened = len(l.Arcs)
+	for _, i := range rows {
+		l.lists[i] = list{none, l.reach}
+	}
+}
+
+// record adds a chunk's arcs to the tile's lists, or marks those incomplete if there are too many.
+func (l *Level) record(rows []int, first, word int) {
+	s := l.screen
+	for r, i := range rows {
+		s.bars[r] = -(l.rows[i] + l.lists[i].reach) - 1
+	}
+	found := l.sweep(rows, l.cols, first, word)
+	if len(l.Arcs)-l.opened+len(found) > TileRows*maxListed {
+		for _, i := range rows {
+			l.lists[i].reach = none
+		}
+		l.reach /= 2
+		return
+	}
+	for _, at := range found {
+		r, j := locate(at, first)
+		i := rows[r]
+		floor := -float64(l.rows[i]+l.cols[j]+s.sums[at]) * s.unit
+		if max(l.rows[i], l.cols[j]) >= always {
+			floor = math.Inf(-1) // a term was cut
+		}
+		l.Arcs = append(l.Arcs, Arc{int32(i), int32(j), floor, 0, l.lists[i].first})
+		l.lists[i].first = int32(len(l.Arcs) - 1)
+	}
+}
+
+// Reach returns a number below the value of every arc from row i that its list lacks,
+// or a negative number if the list is incomplete and nothing is known of those.
+func (l *Level) Reach(i int) float64 { return float64(l.lists[i].reach) * l.screen.unit }
+
+// First returns the first arc of row i's list, or nil.
+func (l *Level) First(i int) *Arc { return l.arc(l.lists[i].first) }
+
+// Next returns the arc after a in its list, or nil.
+func (l *Level) Next(a *Arc) *Arc { return l.arc(a.next) }
+
+func (l *Level) arc(at int32) *Arc {
+	if at == none {
+		return nil
+	}
+	return &l.Arcs[at]
+}
+
+// Surface sets the depth of every column to 0, as must be done before the first Lower or Scan.
+// It returns how often it has been called since SetTerms.
+func (l *Level) Surface() int32 {
+	l.lowered = startFrom(l.lowered, l.cols, len(l.cols))
+	l.surfaced++
+	return l.surfaced
+}
+
+// Lower sets the depth of column j. It may be called during a Scan, which may then use either value.
+func (l *Level) Lower(j int, depth float64) {
+	l.lowered[j] = l.screen.negated(l.ColTerm[j]-depth) + l.screen.colSlack[j]
+}
+
+// Scan multiplies 1 to TileRows rows anew, and visits each arc i→j whose value plus the depth given
+// for its row may be at most the depth of column j. It stops, and returns false, as soon as visit does.
+func (l *Level) Scan(rows []int, depths []float64, visit func(i, j int) bool) bool {
+	s := l.screen
+	s.gather(rows)
+	for r, i := range rows {
+		s.bars[r] = -(s.negated(l.RowTerm[i]+depths[r]) + s.rowSlack[i]) - 1
+	}
+	for first := 0; first < len(l.cols); first += chunkCols {
+		for _, at := range l.sweep(rows, l.lowered, first, 0) {
+			if r, j := locate(at, first); !visit(rows[r], j) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// sweep multiplies the gathered rows by the chunk that starts at column first, given the sums of
+// their words before word. It returns the places in the sums of the arcs that pass the screen's bars.
+func (l *Level) sweep(rows []int, cols []int32, first, word int) []uint16 {
+	s := l.screen
+	for r := len(rows); r < TileRows; r++ {
+		s.bars[r] = math.MaxInt32 // hides the tile's unused rows
+	}
+	cols = cols[first:min(first+chunkCols, len(cols))]
+	hits := s.hits[:len(cols)/panelCols*hitWords]
+	s.kernels.sweep(s.sums, hits, s.tile[word*TileRows:l.words*TileRows], s.v[first*s.words+word*panelCols:], s.words*panelCols, cols, &s.bars, word > 0)
+	for r, i := range rows {
+		if own := uint(i - first); own < uint(len(cols)) {
+			at := (own/panelCols*TileRows+uint(r))*panelCols + own%panelCols
+			hits[at/64] &^= 1 << (at % 64)
+		}
+	}
+	// A branch on each word would often be mispredicted, so the words with hits are counted off without one.
+	var busy [math.MaxUint8 + 1]uint8
+	count := uint8(0)
+	for k, set := range hits {
+		busy[count] = uint8(k)
+		count += uint8((set | -set) >> 63)
+	}
+	found := s.found[:0]
+	for _, k := range busy[:count] {
+		for set := hits[k]; set != 0; set &= set - 1 {
+			found = append(found, uint16(k)*64+uint16(bits.TrailingZeros64(set)))
+		}
+	}
+	s.found = found
+	return found
+}
+
+// locate returns the tile's row and the column of a place in the sums of the chunk that starts at first.
+func locate(at uint16, first int) (r, j int) {
+	return int(at / panelCols % TileRows), first + int(at/(panelCols*TileRows)*panelCols+at%panelCols)
+}

@@ -1,0 +1,101 @@
+package oracle
+
+import (
+	"cmp"
+	"slices"
+
+	"phaselab/internal/screen"
+)
+
+// These are tuned by timing, and change no result.
+const (
+	// reachShare is the cost up to which arcs are listed, as a share of their scatter.
+	reachShare = 0.65
+	// maxSpread limits how far the guesses of a family differ: by this many scatters, in an arc's mean cost.
+	maxSpread = 1.7
+	// lowPull places a family's t between its guesses. A guess below t loosens the bounds more than one above.
+	lowPull = 0.35
+	// maxCells bounds a family's memory.
+	maxCells = 8
+)
+
+// A cell is one signal of a batch, with what its first guess implies.
+type cell struct {
+	signal
+	index        int     // in the batch
+	reach        float64 // of the screen's lists
+	met          float64 // a ratio that an earlier search found
+	perAA, perAB float64 // see potential
+}
+
+func newCell(sig signal, index int) cell {
+	t := sig.guesses[0]
+	c := cell{signal: sig, index: index, reach: reachShare * sig.scatter(t)}
+	if sig.rank < 2 {
+		return c
+	}
+	for _, weight := range sig.weights {
+		c.perAB -= weight * weight / (2 + float64(t*weight*t*weight)) / sig.energy()
+	}
+	c.perAA = c.perAB * t / 2
+	return c
+}
+
+// potential is added to the arcs that leave row i and taken from those that enter it, so it cancels around
+// a cycle. It shares a bad swap's cost evenly between its arcs, which leaves the fewest negative arcs to follow.
+func (c *cell) potential(level *screen.Level, i int) float64 {
+	return float64(c.perAA*level.AA[i]) + float64(c.perAB*level.AB[i])
+}
+
+// lowered returns the cell at its next guess, or at a ratio already met if that is higher.
+func (c *cell) lowered(met float64) cell {
+	sig := c.signal
+	sig.guesses = slices.Clone(sig.guesses[1:])
+	sig.guesses[0] = max(sig.guesses[0], met)
+	next := newCell(sig, c.index)
+	next.met = met
+	return next
+}
+
+// A family is cells that share one product: the weights of each begin the next one's, and their guesses are close.
+type family struct {
+	cells  []cell
+	widths []int
+	t      float64 // the 1/σ of the product
+}
+
+func newFamily(cells []cell) family {
+	f := family{cells: cells}
+	for _, c := range cells {
+		f.widths = append(f.widths, len(c.weights))
+	}
+	high, low := cells[0].guesses[0], cells[len(cells)-1].guesses[0]
+	f.t = low + float64(lowPull*(high-low))
+	return f
+}
+
+// group sorts signals into families. It starts from the widest, which gain most by sharing.
+func group(signals []signal) []family {
+	cells := make([]cell, len(signals))
+	for k, sig := range signals {
+		cells[k] = newCell(sig, k)
+	}
+	slices.SortStableFunc(cells, func(a, b cell) int { return cmp.Compare(len(b.weights), len(a.weights)) })
+	var families []family
+	for _, c := range cells {
+		if k := slices.IndexFunc(families, func(f family) bool { return f.admits(c) }); k >= 0 {
+			families[k] = newFamily(slices.Insert(families[k].cells, 0, c))
+		} else {
+			families = append(families, newFamily([]cell{c}))
+		}
+	}
+	return families
+}
+
+// admits reports whether c can be the family's narrowest cell.
+func (f family) admits(c cell) bool {
+	m, widest := len(c.weights), f.cells[len(f.cells)-1]
+	t := widest.guesses[0]
+	return c.rank > 1 && len(f.cells) < maxCells && m < f.widths[0] && slices.Equal(c.weights, widest.weights[:m]) &&
+		(c.guesses[0]-t)*widest.energy() <= maxSpread*widest.scatter(t)
+}
