@@ -83,7 +83,11 @@ func (s *solver) candidates(m *model, a pairing, p prior) (graph, error) {
 	}
 	views := make([]blockView, len(s.blocks))
 	for b, rows := range s.blocks {
-		views[b] = blockView{gather(m.fitted, rows.x, unscaled), gather(m.x, rows.x, unscaled)}
+		if len(rows.x) == nx {
+			views[b] = blockView{m.fitted.Block(0, 0, m.fitted.Rows, nx), m.x.Block(0, 0, m.x.Rows, nx)}
+		} else {
+			views[b] = blockView{gather(m.fitted, rows.x, unscaled), gather(m.x, rows.x, unscaled)}
+		}
 	}
 	var group errgroup.Group
 	group.SetLimit(s.Jobs)

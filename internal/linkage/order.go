@@ -100,6 +100,15 @@ func (s *solver) scanLines() []line {
 	return lines
 }
 
+// wrongInRuns reports that the wrong pairs lie together, as after a shift.
+func (a *anchor) wrongInRuns() bool {
+	changes := 0.0
+	for i := 1; i < len(a.weight); i++ {
+		changes += math.Abs(a.weight[i] - a.weight[i-1])
+	}
+	return changes < a.kept*(1-a.kept)*float64(len(a.weight))/2
+}
+
 // reorder returns an anchor that follows a shift, rotation or reversal of the
 // rows, if one explains the data clearly better than Start does.
 func (s *solver) reorder(start *anchor) (*anchor, error) {

@@ -136,7 +136,7 @@ func (s *solver) search(printed []int) (finding, error) {
 		return finding{match: start}, s.ctx.Err()
 	}
 	a, err := s.anchorAt(start)
-	if err == nil && !a.sharp {
+	if err == nil && (!a.sharp || a.wrongInRuns()) {
 		a, err = s.reorder(a)
 	}
 	if err != nil {
