@@ -111,7 +111,7 @@ const lowBar = 0.3
 // bar is the probability that a move needs at the least. Where most rows are in
 // place and few of the misfits find a partner, those few may be outliers that
 // met by chance, so the bar is high.
-func (b beliefs) bar(twins duplicates) float64 {
+func (b beliefs) bar(twins duplicates, sharp bool) float64 {
 	var misfits, placed float64
 	for i := range b.stayed {
 		best := 0.0
@@ -122,6 +122,8 @@ func (b beliefs) bar(twins duplicates) float64 {
 		misfits, placed = misfits+loose, placed+min(best, loose)
 	}
 	switch {
+	case !sharp && misfits < min(5, float64(len(b.stayed))/30):
+		return 2 // beyond any probability
 	case placed > 0.8*misfits || placed > 0.5*misfits && misfits > float64(len(b.stayed))/2:
 		return lowBar
 	case placed > 0.5*misfits:

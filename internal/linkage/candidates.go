@@ -13,6 +13,7 @@ import (
 const (
 	shortlist = 8 // candidates kept for each row, beside its anchor
 	width     = shortlist + 1
+	narrow    = 10 // columns of Y, at most, of a narrow file
 	tileRows  = 24 // rows of Y scored at once
 	lanes     = 8  // shares of the work; fixed, so that sums do not depend on Jobs
 	// reluctance keeps a row of X on shortlists though its anchor seems to hold it.
@@ -142,19 +143,19 @@ func (c *scan) tile(w *worker, ys, xs []int, view blockView, xRest []float64) {
 	multiply(&w.h, view.x, gather(m.x, omitted, unscaled))
 	for k, i := range ys {
 		distances, ef, h, o := w.yf.Col(k), w.ef.Col(k), w.h.Col(k), m.rows[i]
-		nearest := math.Inf(1)
+		nearest, second := math.Inf(1), math.Inf(1)
 		for t, j := range xs {
 			d := o.distance(distances[t], ef[t], m.fittedSize[j], h[t])
-			if distances[t] = d; d < nearest {
-				nearest = d
+			if distances[t] = d; d < second {
+				nearest, second = min(d, nearest), max(d, nearest)
 			}
 		}
-		c.row(i, xs, distances, nearest, h, xRest)
+		c.row(i, xs, distances, nearest, second, h, xRest)
 	}
 }
 
 // row fills in the edges of row i, in units of its nearest candidate's weight.
-func (c *scan) row(i int, xs []int, distances []float64, nearest float64, likelihood, xRest []float64) {
+func (c *scan) row(i int, xs []int, distances []float64, nearest, second float64, likelihood, xRest []float64) {
 	noise, p, own := c.model.noise, c.prior, c.anchor.partner[i]
 	var best [shortlist]int
 	var ranks [shortlist]float64
@@ -174,7 +175,12 @@ func (c *scan) row(i int, xs []int, distances []float64, nearest float64, likeli
 	}
 	// A move is likelier where there are fewer places to go.
 	crowding, peak := float64(len(xs))/float64(len(c.xRest)), noise.logDensity(nearest)
-	c.alone[i] = p.yAlone / math.Sqrt(p.moved) * crowding * odds(-c.model.logRatio(i, nearest))
+	elsewhere := -c.model.logRatio(i, nearest)
+	if c.model.y.Rows > narrow && len(xs) > 100 {
+		// A row that fits badly still has a partner if one candidate stands out.
+		elsewhere = min(elsewhere, noise.logDensity(second)-peak)
+	}
+	c.alone[i] = p.yAlone / math.Sqrt(p.moved) * crowding * odds(elsewhere)
 	link := func(slot, t int) {
 		c.partner[i*width+slot], c.weight[i*width+slot] = xs[t], odds(noise.logDensity(distances[t])-peak)
 		likelihood[t] = 0

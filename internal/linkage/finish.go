@@ -13,7 +13,7 @@ const mostUnsettled = 1500
 // that are nearly alike, so where most rows are identified, the moved rows in
 // doubt and those that hold their candidates are assigned exactly.
 func (s *solver) finish(f finding) ([]int, error) {
-	bar := f.bar(s.twins)
+	bar := f.bar(s.twins, f.anchor.sharp)
 	match := f.decide(s.twins, bar)
 	if bar != lowBar {
 		return match, nil

@@ -92,7 +92,7 @@ func (e *TooFewRowsError) Error() string {
 func Check(nx, ny, p, m int) error {
 	switch {
 	case min(nx, ny, p, m) < 1:
-		return errors.New("X and Y must each have a row and a column")
+		return errors.New("both X and Y must have a row and a column")
 	case max(nx, ny) > MaxRows:
 		return fmt.Errorf("%w: %d rows, and the limit is %d", ErrTooLarge, max(nx, ny), MaxRows)
 	case max(p, m) > MaxColumns:
@@ -119,7 +119,7 @@ func (p Problem) validated() (Problem, error) {
 	case p.Method != Alternating && p.Method != Paper && p.Method != Oracle:
 		return p, fmt.Errorf("unknown method %q", p.Method)
 	case !finite(p.X) || !finite(p.Y):
-		return p, errors.New("X and Y must hold finite numbers")
+		return p, errors.New("both X and Y must hold finite numbers")
 	case (p.XBlock != nil || p.YBlock != nil) && (len(p.XBlock) != p.X.Rows || len(p.YBlock) != p.Y.Rows):
 		return p, errors.New("every row of X and Y needs a block, or none")
 	case p.Start != nil && len(p.Start) != p.Y.Rows:

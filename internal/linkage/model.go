@@ -80,6 +80,7 @@ type model struct {
 	fittedSize  []float64
 	noise       student
 	influence   []float64 // by row of Y, for the next fit
+	ridge       float64   // on the coefficients, for the next fit
 	unexplained float64   // the share of Y's variance that is noise, for the next fit
 }
 
@@ -143,6 +144,10 @@ func (s *solver) fit(p pairing, previous *model) (*model, error) {
 	rows, partners := pairing{p.partner, weight}.weighty()
 	root := func(k int) float64 { return math.Sqrt(weight[rows[k]]) }
 	noiseToSignal := unexplained / (1 - unexplained)
+	ridge := s.xVariance * noiseToSignal
+	if previous != nil {
+		ridge = min(ridge, previous.ridge)
+	}
 	m := &model{partner: make([]int, s.y.Cols), rows: make([]omission, s.y.Cols), influence: filled(s.y.Cols, 1.0)}
 	y, scatter := gather(s.y, rows, root), matrix.New(dims, dims)
 	var slopes matrix.Dense
@@ -155,7 +160,7 @@ func (s *solver) fit(p pairing, previous *model) (*model, error) {
 	} else {
 		gram := matrix.New(s.x.Rows, s.x.Rows)
 		s.work.Gram(gram, gather(s.x, partners, root).N())
-		if _, err := s.inverseRoot(gram, s.xVariance*noiseToSignal); err != nil {
+		if _, err := s.inverseRoot(gram, ridge); err != nil {
 			return nil, err
 		}
 		m.x = product(s.work, gram.N(), s.x.N())
@@ -164,7 +169,8 @@ func (s *solver) fit(p pairing, previous *model) (*model, error) {
 		s.work.AddMul(scatter, -1, slopes.N(), slopes.T())
 	}
 	// A covariance from few pairs is shrunk harder, or its error would drown the signal.
-	logDet, err := s.inverseRoot(scatter, float64(dims)*noiseToSignal*(1+10*float64(dims)/(sum(weight)+1)))
+	scarcity := float64(dims) / (sum(weight) + 1)
+	logDet, err := s.inverseRoot(scatter, float64(dims)*noiseToSignal*(0.3+10*scarcity*min(1, 2*scarcity)))
 	if err != nil {
 		return nil, err
 	}
@@ -185,13 +191,17 @@ func (s *solver) fit(p pairing, previous *model) (*model, error) {
 		distances[k], belief[k] = m.distance(i, partners[k]), p.weight[i]
 	}
 	m.noise = fitStudent(dims, distances, belief)
-	var noise, total float64
+	var noise, total, cross float64 // left-out residual², y² and their product
 	for k, i := range rows {
 		m.influence[i] = m.noise.influence(distances[k])
-		u := belief[k] * m.influence[i]
-		noise, total = noise+u*distances[k], total+u*m.rows[i].distance(0, 0, 0, 0)
+		u, o, x := belief[k]*m.influence[i], m.rows[i], m.x.Col(partners[k])
+		noise, total = noise+u*distances[k], total+u*o.distance(0, 0, 0, 0)
+		cross += u * (1 + o.shift*dot(x, x)) * o.ye * (1 + o.stretch*o.ee)
 	}
 	m.unexplained = clamp((noise+1e-300)/(total+1e-300), leastNoise, 0.95)
+	// If y rises faster than its left-out prediction, the ridge was too strong.
+	slope := clamp((total-cross)/(math.Abs(total-2*cross+noise)+1e-300), 0.5, 3)
+	m.ridge = ridge / (slope * slope)
 	s.discountClusters(m)
 	return m, s.ctx.Err()
 }

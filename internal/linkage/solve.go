@@ -142,18 +142,18 @@ func (s *solver) search(printed []int) (finding, error) {
 	if err != nil {
 		return finding{}, err
 	}
-	best := finding{match: start, anchor: a}
+	best, hinted := finding{match: start, anchor: a}, s.Method == Oracle || len(s.blocks) > 1
 	// A hunch is worth a try, unless the files are large and it rests on few rows.
 	if a.evidence > minEvidence/2+s.pairs()/1e7*(1-a.kept) {
-		if best, err = s.alternateFrom(a); err != nil || s.judge(best) == sound {
+		if best, err = s.alternateFrom(a); err != nil || !hinted || s.judge(best) == sound {
 			return best, err
 		}
 	}
+	if !hinted {
+		return best, nil
+	}
 	hint := pairing{printed, filled(s.Y.Rows, 1.0)}
 	if s.Method != Oracle {
-		if len(s.blocks) < 2 {
-			return best, nil
-		}
 		hint.partner = filled(s.Y.Rows, -1)
 		for b, rows := range s.blocks {
 			for _, i := range rows.y {
@@ -182,7 +182,7 @@ func (s *solver) search(printed []int) (finding, error) {
 // that lost on the starting pairs may win once the moved rows join the fit.
 func (s *solver) alternateFrom(a *anchor) (finding, error) {
 	f, err := s.alternate(a, a.model)
-	if err != nil || a.rival == nil || a.rival.kept > 0.9 || s.y.Rows <= 5 {
+	if err != nil || a.rival == nil || a.rival.kept > 0.9 || s.y.Rows <= narrow {
 		return f, err
 	}
 	other, err := s.alternate(a.rival, a.rival.model)

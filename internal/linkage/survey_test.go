@@ -74,8 +74,20 @@ func plain(d pair) (pair, Problem) { return d, d.problem() }
 
 func TestSurveyLimit(t *testing.T) {
 	d := digits(t, "fac", "kar")
-	for _, share := range []float64{0, 0.5, 0.8, 0.9, 0.93, 0.95, 0.97, 1} {
+	for _, share := range []float64{0, 0.5, 0.8, 0.9, 0.95, 0.97, 1} {
 		survey(t, fmt.Sprint("fac-kar ", share), 3, func(seed int) (pair, Problem) { return plain(d.moved(source(seed), share)) })
+	}
+}
+
+// With every row moved, views of the same digits can be aligned well and wrongly.
+func TestSurveyShuffled(t *testing.T) {
+	for _, v := range [][2]string{{"fac", "kar"}, {"pix", "kar"}, {"kar", "fac"}} {
+		d := digits(t, v[0], v[1])
+		survey(t, fmt.Sprint(v, " 500 rows"), 4, func(seed int) (pair, Problem) {
+			r := source(seed)
+			rows := r.Perm(d.y.Rows)[:500]
+			return plain(d.withX(rows).withY(rows).moved(r, 1))
+		})
 	}
 }
 

@@ -26,10 +26,12 @@ func (s *solver) judge(f finding) verdict {
 	}
 	half, anchored := float64(min(s.X.Rows, s.Y.Rows))/2, sum(f.stayed)
 	// A few wrong pairs, picked from many, can vouch for one another.
-	related := f.anchor.evidence > minEvidence+(1-f.anchor.kept)*float64(s.x.Rows*s.y.Rows)/4
-	// Most pairs must come from a relation seen before any matching was tried,
-	// or else the fit must be too good for the best of all matchings by chance.
-	vouched := related && (anchored > half || s.XBlock != nil) || s.surplus(f) > minEvidence
+	related := f.anchor.kept > 0.25 && f.anchor.evidence > minEvidence+(1-f.anchor.kept)*float64(s.x.Rows*s.y.Rows)/4
+	// A relation seen before any matching was tried vouches for pairs that had
+	// little choice. Otherwise the fit must beat the best matching of unrelated
+	// rows, and as clustered data can do that too, single rows must be decisive.
+	vouched := related && (anchored > half || s.XBlock != nil && s.pairs() < 30*float64(s.Y.Rows)) ||
+		s.surplus(f) > minEvidence && (related && anchored > half/2 || s.decisive(f) > 0.8*half)
 	switch {
 	case !vouched && !related:
 		return unrelated
@@ -53,6 +55,17 @@ func (s *solver) expectedRight(f finding) float64 {
 		right += probability
 	}
 	return right
+}
+
+// decisive counts the pairs that are beyond doubt, up to exact duplicates.
+func (s *solver) decisive(f finding) float64 {
+	count, plain := 0.0, f.of(f.match)
+	for i, c := range f.confidence(f.match, f.prior) {
+		if j := f.match[i]; c >= 0.99 || j >= 0 && s.twins.copies(i, j) > 1 && plain[i] >= 0.3 {
+			count++
+		}
+	}
+	return count
 }
 
 // surplus is the left-out log likelihood ratio of the matching, less the nats
