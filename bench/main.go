@@ -20,8 +20,11 @@ type part struct {
 var parts = []part{
 	{"tables", (*bench).tables},
 	{"trials", (*bench).trials},
+	{"solver", (*bench).solver},
+	{"product", (*bench).product},
 	{"artifact", (*bench).artifact},
 	{"shards", (*bench).shards},
+	{"commands", (*bench).commands},
 }
 
 func main() {
@@ -52,5 +55,5 @@ func check(err error) {
 }
 
 func report(what, format string, args ...any) {
-	fmt.Printf("  %-44s %s\n", what, fmt.Sprintf(format, args...))
+	fmt.Printf("  %-60s %s\n", what, fmt.Sprintf(format, args...))
 }
