@@ -143,8 +143,8 @@ func (s *solver) search(printed []int) (finding, error) {
 		return finding{}, err
 	}
 	best, hinted := finding{match: start, anchor: a}, s.Method == Oracle || len(s.blocks) > 1
-	// A hunch is worth a try, unless the files are large and it rests on few rows.
-	if a.evidence > minEvidence/2+s.pairs()/1e7*(1-a.kept) {
+	// A hunch is worth a try, unless the files are large and chance could explain it.
+	if a.evidence > minEvidence/2+min(s.pairs()/2e5, float64(s.x.Rows*s.y.Rows)/2)*(1-a.kept) {
 		if best, err = s.alternateFrom(a); err != nil || !hinted || s.judge(best) == sound {
 			return best, err
 		}
@@ -217,7 +217,9 @@ func (s *solver) alternate(a *anchor, m *model) (finding, error) {
 		if stalled++; total > 1.01*highest {
 			highest, stalled = total, 0
 		}
-		if round == rounds || stalled == 3 || change < 0.002*total || slices.Min(next.weight) > 0.9999 {
+		// Rounds are dear on large files, and a recovery that will succeed grows fast.
+		hopeless := s.pairs() > 5e7 && total < float64(len(next.weight))/4 && total < 1.2*sum(before.weight)
+		if round == rounds || hopeless || stalled == 3 || change < 0.002*total || slices.Min(next.weight) > 0.9999 {
 			f.match, err = s.finish(f)
 			return f, err
 		}
