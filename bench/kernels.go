@@ -85,7 +85,7 @@ func (b *bench) product() {
 		return most
 	}
 	for _, set := range isa.Available()[1:] {
-		peak, ours := best("Peak/"+string(set)), best("Mul/"+string(set)+"/^500.500.500.NT")
+		peak, ours := best("Peak/"+string(set)), best("Mul/"+string(set)+"/^500x500x500NT")
 		if peak == 0 {
 			report(string(set)+", 500×500×500", "%.0f GFLOP/s; the peak is not measured here", ours)
 		} else {

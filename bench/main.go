@@ -20,11 +20,11 @@ type part struct {
 var parts = []part{
 	{"tables", (*bench).tables},
 	{"trials", (*bench).trials},
-	{"solver", (*bench).solver},
 	{"product", (*bench).product},
 	{"artifact", (*bench).artifact},
 	{"shards", (*bench).shards},
 	{"commands", (*bench).commands},
+	{"solver", (*bench).solver}, // Last, since its large matrices would count in the peak memory of every later child.
 }
 
 func main() {
