@@ -156,13 +156,16 @@ func (f *Finder) relax(arc *screen.Arc) bool {
 
 // closes reports whether j is an ancestor of i, and if so leaves the path from j to i in f.cycle.
 func (f *Finder) closes(i, j int) bool {
-	f.cycle = append(f.cycle[:0], i)
-	for k := i; f.nodes[k].hops > 0; {
+	k := i
+	for k != j && f.nodes[k].hops > 0 {
 		k = f.nodes[k].parent
-		if f.cycle = append(f.cycle, k); k == j {
-			slices.Reverse(f.cycle)
-			return true
-		}
 	}
-	return false
+	if k != j {
+		return false
+	}
+	for f.cycle = append(f.cycle[:0], i); i != j; f.cycle = append(f.cycle, i) {
+		i = f.nodes[i].parent
+	}
+	slices.Reverse(f.cycle)
+	return true
 }

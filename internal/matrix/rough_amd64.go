@@ -23,13 +23,13 @@ func narrowAVX2(dst []float32, stride int, src view) {
 	default:
 		narrowTransposedAVX2(&dst[0], stride, 1, &src.data[0], src.down, rows, cols)
 	}
-	for i := range src.rows {
-		first := 0
-		if i < rows {
-			first = cols
-		}
-		for j := first; j < src.cols; j++ {
-			dst[i+j*stride] = float32(src.data[i*src.down+j*src.across])
+	edge := func(top, left, bottom, right int) {
+		for j := left; j < right && top < bottom; j++ {
+			for i := top; i < bottom; i++ {
+				dst[i+j*stride] = float32(src.data[i*src.down+j*src.across])
+			}
 		}
 	}
+	edge(rows, 0, src.rows, cols)
+	edge(0, cols, src.rows, src.cols)
 }

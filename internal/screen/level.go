@@ -66,8 +66,10 @@ func (l *Level) List(rows []int) bool {
 	if !l.screen.listed[rows[0]] {
 		l.screen.list(rows)
 	}
-	return l.lists[rows[0]].reach != none
+	return l.complete(rows)
 }
+
+func (l *Level) complete(rows []int) bool { return l.lists[rows[0]].reach != none }
 
 func (s *Screen) list(rows []int) {
 	s.gather(rows)
@@ -77,11 +79,13 @@ func (s *Screen) list(rows []int) {
 	for k := range s.Levels {
 		s.Levels[k].open(rows)
 	}
-	for first := 0; first < s.padded(); first += chunkCols {
+	for first, wanted := 0, true; first < s.padded() && wanted; first += chunkCols {
 		word := 0
+		wanted = false
 		for k := range s.Levels {
-			s.Levels[k].record(rows, first, word)
-			word = s.Levels[k].words
+			level := &s.Levels[k]
+			level.record(rows, first, word)
+			word, wanted = level.words, wanted || level.complete(rows)
 		}
 	}
 	for k := range s.Levels {
