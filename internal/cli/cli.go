@@ -69,15 +69,16 @@ func Main(source fs.FS, args []string, stdout, stderr io.Writer) int {
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "phaselab",
-		Short: "Regenerate a paper's tables and check them against the published numbers",
-		Long: `phaselab regenerates the results of "The Phase Transition Phenomenon of Shuffled Regression"
-from seeded generators, and says cell by cell whether the rerun agrees with the paper.
-Trials are cached, so only what changed runs again.
+		Short: "Regenerate two papers' results and check them against the published numbers",
+		Long: `phaselab regenerates the results of "The Phase Transition Phenomenon of Shuffled Regression",
+and of a paper on double descent, from seeded generators, and says cell by cell whether the
+rerun agrees. Trials are cached, so only what changed runs again.
 
 Exit status: 0 fine, 1 failure, 2 bad usage or input, 3 the run worked and the answer is no.`,
 		Example: `  phaselab run tables     regenerate Tables 1-3 under results/
   phaselab diff           judge them against the paper
-  phaselab simulate --n 300 --m 40`,
+  phaselab predict --n 300 --m 40
+  phaselab recover X.csv Y.csv --out matched`,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		PersistentPreRunE: func(*cobra.Command, []string) error { return a.start() },
