@@ -17,6 +17,7 @@ type Graph struct {
 	code    *fingerprint.Tree
 	nodes   []*node
 	known   map[string]*node
+	batches map[string]bool
 	checked map[reflect.Type]bool
 	adders  map[reflect.Type]adder // of every type of source, even those that a plan has yet to ask for
 	ready   []*node                // nodes whose inputs are done, not yet looked up in the cache
@@ -28,7 +29,7 @@ type Graph struct {
 
 // NewGraph returns an empty graph for stages whose source is in code.
 func NewGraph(code *fingerprint.Tree) *Graph {
-	return &Graph{code: code, known: map[string]*node{}, checked: map[reflect.Type]bool{}, adders: map[reflect.Type]adder{}}
+	return &Graph{code: code, known: map[string]*node{}, batches: map[string]bool{}, checked: map[reflect.Type]bool{}, adders: map[reflect.Type]adder{}}
 }
 
 type state int
@@ -111,6 +112,10 @@ func Add[S Source[Out], Out any](g *Graph, label Label, stage S) Node[Out] {
 	}
 	if batcher, ok := any(stage).(Batcher[S, Out]); ok {
 		n.batch, run = typeName(n.stage.Type())+" "+batcher.Batch(), batcher.RunBatch
+		if sharing, ok := batcher.(Sharing); ok && g.batches[n.batch] {
+			g.setSeconds(n, sharing.SharedSeconds())
+		}
+		g.batches[n.batch] = true
 	}
 	n.compute = func(ctx context.Context, batch []*node) ([]product, error) {
 		stages := make([]S, len(batch))

@@ -202,6 +202,8 @@ type Shared struct{ Family, Member int }
 
 func (s Shared) Run(context.Context) (int, error) { return 0, errors.New("not batched") }
 func (s Shared) Batch() string                    { return string(rune('a' + s.Family)) }
+func (s Shared) Seconds() float64                 { return 0.5 }
+func (s Shared) SharedSeconds() float64           { return 0.25 }
 func (s Shared) Units() int                       { return 10 }
 func (s Shared) RunBatch(_ context.Context, stages []Shared) ([]int, error) {
 	return slices.Repeat([]int{len(stages)}, len(stages)), nil
@@ -219,6 +221,9 @@ func TestABatchHoldsOnlyWhatIsMissing(t *testing.T) {
 		var nodes []pipeline.Node[int]
 		for member := range c.members {
 			nodes = append(nodes, pipeline.Add(g, pipeline.Label{}, Shared{Member: member}))
+		}
+		if got, want := g.SecondsLeft(), 1+0.25*float64(c.members-1); got != want {
+			t.Errorf("an estimate of %v s, want %v", got, want)
 		}
 		stats := run(t, cache, g)
 		var got []int

@@ -29,6 +29,9 @@ type Batcher[S, Out any] interface {
 // will ask for. Estimates only feed progress reports, the size of batches and where they run.
 type Timed interface{ Seconds() float64 }
 
+// A Sharing stage is a Batcher that takes less than its Seconds beside another of its batch.
+type Sharing interface{ SharedSeconds() float64 }
+
 // A Sized stage estimates its peak memory, so that large ones do not run together.
 type Sized interface{ Bytes() float64 }
 

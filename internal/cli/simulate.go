@@ -23,7 +23,8 @@ func (s *settingFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.IntVar(&s.n, "n", 0, "rows")
 	flags.IntVar(&s.m, "m", 0, "columns of Y")
-	flags.Float64SliceVar(&s.spectrum, "spectrum", nil, "singular values of B, in equal blocks, such as 1,0.5; the first ones take any spare columns (default 1)")
+	flags.Float64SliceVar(&s.spectrum, "spectrum", nil, "singular values of B, in equal blocks, such as 1,0.5; the first ones take any spare columns")
+	flags.Lookup("spectrum").DefValue = "1"
 	flags.Float64Var(&s.errorLevel, "error-level", stages.DefaultErrorLevel, "share of trials that may fail")
 }
 
