@@ -19,6 +19,7 @@ build:
 
 test:
 	$(GO) test ./...
+	cd internal/_asm && $(GO) test ./...
 
 # Needs root, and Debian's slurmd, slurmctld, slurm-client and munge.
 test-slurm:

@@ -5,6 +5,7 @@ package isa
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -19,15 +20,20 @@ const Variable = "PHASELAB_KERNEL"
 type Set string
 
 // The sets. AVX2 includes FMA; AVX512 includes F, DQ, BW, VL and VNNI.
+// NEON is that of ARMv8.0, which Go requires of every arm64 processor.
 const (
 	Portable Set = "portable"
 	AVX2     Set = "avx2"
 	AVX512   Set = "avx512"
+	NEON     Set = "neon"
 )
 
 // Available lists the sets that this processor runs, slowest first.
 func Available() []Set {
 	sets := []Set{Portable}
+	if runtime.GOARCH == "arm64" {
+		sets = append(sets, NEON)
+	}
 	x := &cpu.X86
 	if x.HasAVX2 && x.HasFMA {
 		sets = append(sets, AVX2)

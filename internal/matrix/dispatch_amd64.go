@@ -2,6 +2,8 @@ package matrix
 
 import "phaselab/internal/isa"
 
+var packAVX2 = squarePacker[float64]{packPlainAVX2, packTransposedAVX2}.pack
+
 func kernelFor(set isa.Set) kernel {
 	switch set {
 	case isa.AVX512:
@@ -14,23 +16,5 @@ func kernelFor(set isa.Set) kernel {
 		}}
 	default:
 		return portable
-	}
-}
-
-// packAVX2 packs whole 4×4 squares with vectors, and leaves the edges to packGo.
-func packAVX2(dst []float64, stride int, alpha float64, src view) {
-	rows, cols := src.rows&^3, src.cols&^3
-	switch {
-	case rows == 0 || cols == 0:
-	case src.down == 1:
-		packPlainAVX2(&dst[0], stride, alpha, &src.data[0], src.across, rows, cols)
-	default:
-		packTransposedAVX2(&dst[0], stride, alpha, &src.data[0], src.down, rows, cols)
-	}
-	if rows < src.rows {
-		packGo(dst[rows:], stride, alpha, view{src.from(rows, 0), src.rows - rows, cols, src.down, src.across})
-	}
-	if cols < src.cols {
-		packGo(dst[cols*stride:], stride, alpha, view{src.from(0, cols), src.rows, src.cols - cols, src.down, src.across})
 	}
 }

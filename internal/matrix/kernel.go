@@ -12,7 +12,7 @@ type kernel struct {
 	pack       func(dst []float64, stride int, alpha float64, src view)
 }
 
-var portable = kernel{rows: 4, cols: 2, multiply: multiplyGo, pack: packGo}
+var portable = kernel{rows: 4, cols: 2, multiply: multiplyGo, pack: packGo[float64]}
 
 // A tile is the piece of a product that a kernel holds in registers.
 type tile struct {
@@ -55,10 +55,34 @@ func multiplyGo(t *tile) {
 }
 
 // packGo writes alpha·src to dst, column-major with the given stride.
-func packGo(dst []float64, stride int, alpha float64, src view) {
+func packGo[T float32 | float64](dst []T, stride int, alpha float64, src view) {
 	for i := range src.rows {
 		for j := range src.cols {
-			dst[i+j*stride] = alpha * src.data[i*src.down+j*src.across]
+			dst[i+j*stride] = T(alpha * src.data[i*src.down+j*src.across])
 		}
+	}
+}
+
+// A squarePacker holds the vector forms of packGo, for a source whose columns are contiguous
+// and for one whose rows are. Rows and cols must be positive multiples of 4.
+type squarePacker[T float32 | float64] struct {
+	plain, transposed func(dst *T, dstStride int, alpha float64, src *float64, srcStride, rows, cols int)
+}
+
+// pack packs whole 4×4 squares with vectors, and leaves the edges to packGo.
+func (p squarePacker[T]) pack(dst []T, stride int, alpha float64, src view) {
+	rows, cols := src.rows&^3, src.cols&^3
+	switch {
+	case rows == 0 || cols == 0:
+	case src.down == 1:
+		p.plain(&dst[0], stride, alpha, &src.data[0], src.across, rows, cols)
+	default:
+		p.transposed(&dst[0], stride, alpha, &src.data[0], src.down, rows, cols)
+	}
+	if rows < src.rows {
+		packGo(dst[rows:], stride, alpha, view{src.from(rows, 0), src.rows - rows, cols, src.down, src.across})
+	}
+	if cols < src.cols {
+		packGo(dst[cols*stride:], stride, alpha, view{src.from(0, cols), src.rows, src.cols - cols, src.down, src.across})
 	}
 }

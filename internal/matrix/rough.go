@@ -17,8 +17,8 @@ type roughKernel struct {
 	// multiply sets or adds to a tile of c, writing whole vectors and all of its columns.
 	// a is a packed panel, and the columns of b lie MaxRun apart.
 	multiply func(a, b *float32, c *float64, rows, depth, cStride int, add bool)
-	// narrow rounds src into dst, column-major with the given stride.
-	narrow func(dst []float32, stride int, src view)
+	// narrow rounds alpha·src into dst, column-major with the given stride.
+	narrow func(dst []float32, stride int, alpha float64, src view)
 }
 
 // HasRough reports whether the Multiplier's kernels can do Rough.
@@ -44,10 +44,10 @@ func (m *Multiplier) Rough(c *Dense, left, right Operand, run int) {
 	panel, block := m.narrowed[:MaxRun*k.rows], m.narrowed[MaxRun*k.rows:]
 	for first := 0; first < a.cols; first += run {
 		depth := min(run, a.cols-first)
-		k.narrow(block, MaxRun, view{b.from(first, 0), depth, b.cols, b.down, b.across})
+		k.narrow(block, MaxRun, 1, view{b.from(first, 0), depth, b.cols, b.down, b.across})
 		for i := 0; i < a.rows; i += k.rows {
 			rows := min(k.rows, a.rows-i)
-			k.narrow(panel, k.rows, view{a.from(i, first), rows, depth, a.down, a.across})
+			k.narrow(panel, k.rows, 1, view{a.from(i, first), rows, depth, a.down, a.across})
 			for j := 0; j < b.cols; j += k.cols {
 				k.multiply(&panel[0], &block[j*MaxRun], &c.Data[i+j*stride], rows, depth, stride, first > 0)
 			}

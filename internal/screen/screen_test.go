@@ -174,6 +174,20 @@ func TestNoPairIsMissedOnAnyKernel(t *testing.T) {
 	})
 }
 
+func TestQuantiseRoundsHalvesToEven(t *testing.T) {
+	halves, even := []float64{-3.5, -2.5, -1.5, -0.5, 0.5, 1.5, 2.5, 3.5}, []int32{-4, -2, -2, 0, 0, 2, 2, 4}
+	src, weights := [4][]float64{halves, halves, halves, halves}, [4]float64{2, -1, 0, -1}
+	for _, set := range isa.Available() {
+		words, sizes := make([]uint32, len(halves)), make([]int32, len(halves))
+		kernelsFor(set).quantise(words, panelCols, sizes, &src, &weights)
+		for i, want := range even {
+			if low, high := int32(int16(words[i])), int32(words[i])>>16; low != want || high != -want || sizes[i] != 2*max(want, -want) {
+				t.Errorf("%s: ±%v became %d and %d, of size %d", set, halves[i], low, high, sizes[i])
+			}
+		}
+	}
+}
+
 func TestRowSums(t *testing.T) {
 	const n, m = 21, 5
 	p := newProblem(n, m, rand.New(rand.NewPCG(1, 2)).NormFloat64)

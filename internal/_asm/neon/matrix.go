@@ -1,0 +1,194 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+)
+
+// maxRun is the distance between the columns of b in a float32 tile.
+const maxRun = 208
+
+func matrixKernels() {
+	define("multiply", "(a, b, c *float64, rows, depth, bStep int, bCols, cCols *[8]int, add bool)",
+		"is multiplyGo for an 8×6 tile.", multiply)
+	define("rough", "(a, b *float32, c *float64, rows, depth, cStride int, add bool)",
+		"is a roughKernel's multiply for a 24×4 tile.", rough)
+	for _, p := range []packer{{"pack", 8}, {"narrow", 4}} {
+		p.define("Plain", "columns", false)
+		p.define("Transposed", "rows", true)
+	}
+}
+
+// A tile is the registers of a product: 24 sums, by column, then a column of a and a few entries of b.
+type tile struct {
+	sums [][]vector
+	a, b []vector
+}
+
+func newTile(vectors, cols int) tile {
+	return tile{slices.Collect(slices.Chunk(newVectors(vectors*cols), vectors)), newVectors(vectors), newVectors(8 - vectors)}
+}
+
+// byHeight emits body for the top step vectors of the tile, for twice as many, and so on,
+// and runs the first that covers the rows.
+func (t tile) byHeight(rows general, lanes, step int, body func(top tile)) {
+	for vectors := step; vectors < len(t.a); vectors += step {
+		top, taller := tile{a: t.a[:vectors], b: t.b}, newLabel("taller")
+		for _, column := range t.sums {
+			top.sums = append(top.sums, column[:vectors])
+		}
+		emit("CMP $%d, %s", vectors*lanes, rows)
+		emit("BGT %s", taller)
+		body(top)
+		emit("RET")
+		place(taller)
+	}
+	body(t)
+}
+
+func (t tile) clear() { zero.each(slices.Concat(t.sums...)) }
+
+// addOuter adds the product of the column at a and a row of b, whose entries loadEntry fetches.
+func (t tile) addOuter(a general, multiplyAdd instruction, loadEntry func(j int, to vector)) {
+	load(t.a, a, 0)
+	for j, column := range t.sums {
+		entry := t.b[j%len(t.b)]
+		loadEntry(j, entry)
+		multiplyAdd.each(column, t.a, all(entry))
+	}
+}
+
+func multiply() {
+	full := newTile(4, 6)
+	a, b, c, rows, depth, bStep := word("a"), word("b"), word("c"), word("rows"), word("depth"), stride("bStep", 8)
+	bCols, cCols, adding := word("bCols"), word("cCols"), flag("add")
+	var columns []general // of c or of b, in bytes
+	for range full.sums {
+		columns = append(columns, newGeneral())
+	}
+	locate := func(table general, then string) {
+		for j, column := range columns {
+			emit("MOVD %d(%s), %s", 8*j, table, column)
+			emit(then, column)
+		}
+	}
+	// The tile may end in the middle of its last vector.
+	moveSums := func(t tile, whole func([]vector, general, int), half string) {
+		locate(cCols, "ADD %s<<3, "+c.String()+", %[1]s")
+		last := len(t.a) - 1
+		ifSet(rows, func() {
+			for j, sums := range t.sums {
+				whole(sums[:last], columns[j], 0)
+				emit(half, last*vectorBytes, columns[j], sums[last])
+			}
+		}, func() {
+			for j, sums := range t.sums {
+				whole(sums, columns[j], 0)
+			}
+		})
+	}
+	full.byHeight(rows, 2, 1, func(t tile) {
+		ifSet(adding, func() { moveSums(t, load, "FMOVD %d(%s), F%d") }, t.clear)
+		locate(bCols, "LSL $3, %s")
+		countDown(depth, 1, func() {
+			t.addOuter(a, fmlaBy, func(j int, to vector) { emit("FMOVD (%s)(%s), F%d", b, columns[j], to) })
+			advance(a, len(full.a)*vectorBytes)
+			emit("ADD %s, %s", bStep, b)
+		})
+		moveSums(t, store, "FMOVD F%[3]d, %[1]d(%[2]s)")
+	})
+}
+
+func rough() {
+	full := newTile(6, 4)
+	a, b, c, rows, depth, cStride, adding := word("a"), word("b"), word("c"), word("rows"), word("depth"), stride("cStride", 8), flag("add")
+	widenSums := func(t tile, adding bool) {
+		wide, old := t.a[:2], t.b
+		for _, sums := range t.sums {
+			for v, sum := range sums {
+				fcvtl(wide[0], sum)
+				fcvtl2(wide[1], sum)
+				if adding {
+					load(old, c, 2*v*vectorBytes)
+					fadd.each(wide, wide, old)
+				}
+				store(wide, c, 2*v*vectorBytes)
+			}
+			emit("ADD %s, %s", cStride, c)
+		}
+	}
+	full.byHeight(rows, 4, 2, func(t tile) {
+		t.clear()
+		countDown(depth, 1, func() {
+			t.addOuter(a, fmla32By, func(j int, to vector) { emit("FMOVS %d(%s), F%d", 4*j*maxRun, b, to) })
+			advance(a, len(full.a)*vectorBytes)
+			advance(b, 4)
+		})
+		ifSet(adding, func() { widenSums(t, true) }, func() { widenSums(t, false) })
+	})
+}
+
+// A packer copies 4×4 squares, down each strip of four columns in turn.
+type packer struct {
+	name string
+	size int // of an entry of dst
+}
+
+func (p packer) define(suffix, contiguous string, transposed bool) {
+	signature := fmt.Sprintf("(dst *float%d, dstStride int, alpha float64, src *float64, srcStride, rows, cols int)", 8*p.size)
+	define(p.name+suffix, signature, "is a squarePacker's loop for a source whose "+contiguous+" are contiguous.", func() {
+		dst, dstStride, src, srcStride := word("dst"), stride("dstStride", p.size), word("src"), stride("srcStride", 8)
+		alpha, line := broadcast("alpha"), newGeneral()
+		overLines := func(first, stride general, square []vector, do func(two []vector, at general)) {
+			for i, at := 0, first; i < 4; i, at = i+1, line {
+				do(square[2*i:][:2], at)
+				if i < 3 {
+					emit("ADD %s, %s, %s", stride, at, line)
+				}
+			}
+		}
+		nextSquare := func(pointer general, alongStride bool) {
+			if alongStride {
+				emit("ADD %s<<2, %s", srcStride, pointer)
+			} else {
+				advance(pointer, 32)
+			}
+		}
+		countDown(word("cols"), 4, func() {
+			from, to, square := copyOf(src), copyOf(dst), newVectors(8)
+			countDown(word("rows"), 4, func() {
+				overLines(from, srcStride, square, func(two []vector, at general) { load(two, at, 0) })
+				fmul.each(square, square, all(alpha))
+				if transposed {
+					square = transpose(square)
+				}
+				overLines(to, dstStride, square, p.store)
+				nextSquare(from, transposed)
+				advance(to, 4*p.size)
+			})
+			nextSquare(src, !transposed)
+			emit("ADD %s<<2, %s", dstStride, dst)
+		})
+	})
+}
+
+// store writes four entries, rounding them to float32 if dst holds those.
+func (p packer) store(column []vector, to general) {
+	if p.size == 4 {
+		fcvtn(column[0], column[0])
+		fcvtn2(column[0], column[1])
+		column = column[:1]
+	}
+	store(column, to, 0)
+}
+
+// transpose returns the columns of a square, given its rows. Each is two vectors.
+func transpose(rows []vector) []vector {
+	columns := newVectors(8)
+	for j := range 4 {
+		for half := range 2 {
+			[]instruction{zip1, zip2}[j%2](columns[2*j+half], rows[4*half+j/2], rows[4*half+2+j/2])
+		}
+	}
+	return columns
+}
