@@ -188,6 +188,35 @@ func TestQuantiseRoundsHalvesToEven(t *testing.T) {
 	}
 }
 
+// The entries are so small that many sums land exactly on their bars.
+func TestSweepMatchesItsTwinAtTheBars(t *testing.T) {
+	const words, panels, stride = 3, 2, 4 * panelCols
+	r := rand.New(rand.NewPCG(1, 2))
+	small := func(n int) (entries []int32, packed []uint32) {
+		for range n {
+			low, high := r.Int32N(3)-1, r.Int32N(3)-1
+			entries, packed = append(entries, low), append(packed, uint32(low)&0xffff|uint32(high)<<16)
+		}
+		return entries, packed
+	}
+	bars, tile := small(words * TileRows)
+	before, v := small(panels * TileRows * panelCols)
+	cols, _ := small(panels * panelCols)
+	for _, add := range []bool{false, true} {
+		run := func(k kernels) ([]int32, []uint64) {
+			sums, hits := slices.Clone(before), make([]uint64, panels*hitWords)
+			k.sweep(sums, hits, tile, v, stride, cols, (*[TileRows]int32)(bars), add)
+			return sums, hits
+		}
+		wantSums, wantHits := run(portable)
+		for _, set := range isa.Available() {
+			if sums, hits := run(kernelsFor(set)); !slices.Equal(sums, wantSums) || !slices.Equal(hits, wantHits) {
+				t.Errorf("%s with add %t differs from the portable kernel", set, add)
+			}
+		}
+	}
+}
+
 func TestRowSums(t *testing.T) {
 	const n, m = 21, 5
 	p := newProblem(n, m, rand.New(rand.NewPCG(1, 2)).NormFloat64)
