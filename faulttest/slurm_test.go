@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -39,7 +40,8 @@ func TestSlurm(t *testing.T) {
 		newLab(t).onSlurm(command).exits(0).says("submitted job", newLab(t).start(command...).exits(0).stdout.String())
 	})
 	t.Run("killed task", killedTask)
-	t.Run("Ctrl-C", interruptedOnSlurm)
+	t.Run("Ctrl-C", func(t *testing.T) { interruptedOnSlurm(t, os.Interrupt) })
+	t.Run("lost terminal", func(t *testing.T) { interruptedOnSlurm(t, syscall.SIGHUP) })
 	t.Run("other code", workerOfOtherCode)
 	t.Run("sbatch refuses", func(t *testing.T) {
 		newLab(t).onSlurm(oneSetting, "--partition=nowhere").exits(1).says("sbatch failed", "invalid partition")
@@ -91,14 +93,14 @@ func killedTask(t *testing.T) {
 	}
 }
 
-func interruptedOnSlurm(t *testing.T) {
+func interruptedOnSlurm(t *testing.T, signal os.Signal) {
 	l := newLab(t)
 	p := l.onSlurm(oneSetting, "--trials=1000000", "--sbatch-arg=--cpus-per-task=2")
 	p.until(func() bool { return len(l.entries()) > 0 })
 	if logs, _ := filepath.Glob(l.path("cache/slurm-*/*.log")); len(logs) != 1 || !strings.Contains(read(t, logs[0]), "jobs: 2") {
 		t.Errorf("want one task that uses both CPUs; the logs are %v", logs)
 	}
-	check(t, p.cmd.Process.Signal(os.Interrupt))
+	check(t, p.cmd.Process.Signal(signal))
 	p.exits(1).says("interrupted")
 	if left := queue(t, "pending,running", "%i"); len(left) > 0 {
 		t.Errorf("tasks %v were left", left)

@@ -36,6 +36,7 @@ type array struct {
 
 type task struct {
 	id, log string
+	sent    int // parcels
 	awaited []parcel
 	state   string
 	ended   time.Time // when it was first seen in a final state
@@ -108,6 +109,10 @@ func (t *task) collect(now time.Time) (settled bool) {
 	t.awaited = slices.DeleteFunc(t.awaited, func(p parcel) bool { return p.Arrived() })
 	// A completed task has saved everything, though the files may show late.
 	return len(t.awaited) == 0 || t.state != completed || now.Sub(t.ended) > lateFiles
+}
+
+func (a *array) delivered() bool {
+	return !slices.ContainsFunc(a.tasks, func(t *task) bool { return len(t.awaited) > 0 })
 }
 
 // cancel ends the run's jobs. It goes by name, as an interrupted sbatch tells no number.

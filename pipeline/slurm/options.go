@@ -27,7 +27,7 @@ type Options struct {
 }
 
 // ownOptions are the options of sbatch on which an Executor relies.
-var ownOptions = regexp.MustCompile(`^(-[aJW]|--(array|job-name|wait|wrap|test-only)(=|$))`)
+var ownOptions = regexp.MustCompile(`^(-[aJQW]|--(array|job-name|quiet|wait|wrap|test-only)(=|$))`)
 
 // limits checks the options and joins them with the cluster's own limits.
 func (o Options) limits(ctx context.Context) (limits, error) {

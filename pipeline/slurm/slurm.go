@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// maxTries bounds how often one parcel is submitted.
+	// maxTries bounds how often one parcel is submitted in a task that delivers nothing.
 	maxTries = 3
 	// lateFiles is how long a shared file system may take to show a file. NFS caches a folder for up to 60 s.
 	lateFiles = 90 * time.Second
@@ -49,6 +49,9 @@ func New[S any](ctx context.Context, options Options, worker Worker[S], shared s
 	e := &Executor[S]{options: options, limits: limits, worker: worker, notef: notef, name: "phaselab-" + id, dir: filepath.Join(shared, "slurm-"+id)}
 	if options.Program != "" {
 		e.options.Program, err = filepath.Abs(options.Program)
+		if _, err := os.Stat(e.options.Program); err != nil {
+			notef("slurm: the worker %s is not on this machine; tasks will fail unless the nodes have it", e.options.Program)
+		}
 		return e, err
 	}
 	path, err := os.Executable()
@@ -72,7 +75,7 @@ func (e *Executor[S]) Close() {
 	}
 }
 
-// A parcel remembers how often it was submitted.
+// A parcel remembers how often it was submitted in vain.
 type parcel struct {
 	pipeline.Parcel
 	tries int
@@ -90,8 +93,10 @@ func (e *Executor[S]) Execute(ctx context.Context, wave []pipeline.Parcel) error
 		if err == nil {
 			err = a.watch(ctx, e.notef)
 		}
-		if err != nil {
+		if err != nil || !a.delivered() { // Slurm may yet requeue a task that it shows as ended.
 			a.cancel(ctx, e.notef)
+		}
+		if err != nil {
 			return err
 		}
 		if todo, err = e.undone(ctx, a); err != nil {
@@ -107,7 +112,10 @@ func (e *Executor[S]) undone(ctx context.Context, a *array) (again []parcel, err
 	var example *task
 	for _, t := range a.tasks {
 		for _, p := range t.awaited {
-			if p.tries++; p.tries == maxTries {
+			if len(t.awaited) == t.sent { // A task that made headway was only cut short.
+				p.tries++
+			}
+			if p.tries == maxTries {
 				e.failed = true
 				return nil, fmt.Errorf("%s is not done after %d tries; Slurm task %s ended (%s), and %s", p.Orders[0].Label, maxTries, t.id, t.state, t.lastWords(ctx))
 			}

@@ -147,3 +147,40 @@ func TestWhenATaskIsSettled(t *testing.T) {
 		}
 	}
 }
+
+// Slurm is played by scripts, in which every task is preempted after it has saved perTry parcels.
+func TestOnlyFruitlessTriesCount(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs sh")
+	}
+	for perTry, want := range map[int]string{0: "sc sc sc ", 1: "sc sc sc sc s"} {
+		dir := t.TempDir()
+		calls := filepath.Join(dir, "calls")
+		for name, text := range map[string]string{
+			"scontrol": "echo MaxArraySize = 1",
+			"sbatch":   "printf s >>" + quote(calls) + "; echo 9",
+			"squeue":   "echo '9_0|PREEMPTED|None'",
+			"scancel":  "printf 'c ' >>" + quote(calls),
+		} {
+			if err := os.WriteFile(filepath.Join(dir, name), []byte("#!/bin/sh\n"+text+"\n"), 0o755); err != nil {
+				t.Fatal(err)
+			}
+		}
+		t.Setenv("PATH", dir)
+		called := func() string {
+			text, _ := os.ReadFile(calls) // No file is no call.
+			return string(text)
+		}
+		wave := make([]pipeline.Parcel, 5)
+		for i := range wave {
+			wave[i] = pipeline.Parcel{Orders: make([]pipeline.Order, 1), Seconds: 1, Arrived: func() bool { return i < perTry*strings.Count(called(), "s") }}
+		}
+		e, err := New(t.Context(), Options{TaskSeconds: 1, Program: "worker"}, Worker[int]{}, dir, t.Logf)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := e.Execute(t.Context(), wave); (err != nil) != (perTry == 0) || called() != want {
+			t.Errorf("%d a try: got %v after the calls %q, want %q", perTry, err, called(), want)
+		}
+	}
+}

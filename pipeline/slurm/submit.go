@@ -86,7 +86,7 @@ func (e *Executor[S]) submit(ctx context.Context, packed [][]parcel) (*array, er
 		if err != nil {
 			return a, err
 		}
-		a.tasks = append(a.tasks, &task{awaited: parcels, log: prefix + strconv.Itoa(i) + ".log"})
+		a.tasks = append(a.tasks, &task{sent: len(parcels), awaited: parcels, log: prefix + strconv.Itoa(i) + ".log"})
 		stages += len(file.Orders)
 	}
 
