@@ -114,6 +114,15 @@ func TestRoughRunWarns(t *testing.T) {
 	expect(t, words(render(t, p)), true, "A rough run:", "Rough numbers: do not quote them.")
 }
 
+func TestPartsNameTheirPaper(t *testing.T) {
+	var p Page
+	for _, name := range []string{"table1", "figure2", "descent-figure2", "mine"} {
+		p.Records = append(p.Records, outdir.Record{Output: stages.Output{Name: name}, Builtin: name != "mine"})
+	}
+	expect(t, words(render(t, p)), true, "2310.20438) table1 table1 figure2 figure2 “Exact", "1912.04533) descent-figure2", "Other outputs mine")
+	expect(t, words(render(t, sample(""))), false, "Other outputs")
+}
+
 func TestNoFindingsGiveNoVerdict(t *testing.T) {
 	p := sample("")
 	p.Findings = nil

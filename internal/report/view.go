@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 
 	"phaselab/internal/outdir"
@@ -36,6 +37,7 @@ type difference struct {
 // A section is one output.
 type section struct {
 	outdir.Record
+	Part     string // the heading of the part that this section opens, if it does
 	Anchor   string
 	PNG      []byte
 	Bands    []band
@@ -80,13 +82,38 @@ func (p Page) view() view {
 		}
 	}
 	v.Kinds = countKinds(p.Findings)
+	current := otherOutputs // They need no heading unless a paper comes before.
 	for _, record := range p.Records {
-		v.Sections = append(v.Sections, newSection(record, byOutput[record.Name], p.PNGs[record.Name]))
+		s := newSection(record, byOutput[record.Name], p.PNGs[record.Name])
+		if part := partOf(record); part != current {
+			s.Part, current = part, part
+		}
+		v.Sections = append(v.Sections, s)
 		if record.Rough {
 			v.Rough = append(v.Rough, record)
 		}
 	}
 	return v
+}
+
+const (
+	otherOutputs = "Other outputs"
+	firstPaper   = "“The Phase Transition Phenomenon of Shuffled Regression” (arXiv 2310.20438)"
+)
+
+// parts names the paper behind each target, as both papers have a Figure 2 and a Theorem 3.
+var parts = map[string]string{
+	"tables":  "Tables and figures of " + firstPaper,
+	"figures": "Tables and figures of " + firstPaper,
+	"checks":  "Our tests of the theory in " + firstPaper,
+	"descent": "“Exact expressions for double descent and implicit regularization via surrogate random design” (arXiv 1912.04533)",
+}
+
+func partOf(r outdir.Record) string {
+	if i := stages.Position(r.Name); r.Builtin && i < len(stages.Builtins) {
+		return cmp.Or(parts[stages.Builtins[i].Target], otherOutputs)
+	}
+	return otherOutputs
 }
 
 // anchor keeps the outputs' names apart from the page's own headings.
