@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -33,7 +34,11 @@ func (e noError) Error() string { return string(e) }
 
 // Main runs one command and returns its exit status. Source is the module's source tree.
 func Main(source fs.FS, args []string, stdout, stderr io.Writer) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
 	a := &app{source: source, stdout: &checkedWriter{w: stdout}, stderr: stderr}
 	defer context.AfterFunc(ctx, func() {
@@ -45,6 +50,8 @@ func Main(source fs.FS, args []string, stdout, stderr io.Writer) int {
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	refuseUnknownTopics(root)
+	readDecimals(root)
 	err := root.ExecuteContext(ctx)
 	if err == nil {
 		err = a.stdout.err
@@ -66,6 +73,9 @@ func Main(source fs.FS, args []string, stdout, stderr io.Writer) int {
 	return exitFailure
 }
 
+// readersOfOut are the commands that look at --out. The others accept it, so that one set of flags serves them all.
+var readersOfOut = []string{"run", "diff", "risk", "init", "sample", "recover"}
+
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "phaselab",
@@ -79,9 +89,14 @@ Exit status: 0 fine, 1 failure, 2 bad usage or input, 3 the run worked and the a
   phaselab diff           judge them against the paper
   phaselab predict --n 300 --m 40
   phaselab recover X.csv Y.csv --out matched`,
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		PersistentPreRunE: func(*cobra.Command, []string) error { return a.start() },
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if a.out != "" && !slices.Contains(readersOfOut, cmd.Name()) {
+				a.logf("%s has no use for --out, and prints to standard output", cmd.CommandPath())
+			}
+			return a.start()
+		},
 	}
 	a.addFlags(root)
 	a.addVersion(root)
@@ -103,6 +118,11 @@ func (c *checkedWriter) Write(p []byte) (int, error) {
 	var n int
 	n, c.err = c.w.Write(p)
 	return n, c.err
+}
+
+// printProse writes a paragraph of results, folded to the width of the terminal.
+func (a *app) printProse(indent int, format string, args ...any) {
+	a.printf("%s\n", wrap(tables.Printable(fmt.Sprintf(format, args...)), indent, a.width()))
 }
 
 // printf writes results.

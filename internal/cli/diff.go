@@ -122,7 +122,7 @@ func (a *app) printGaps(records []outdir.Record, copies []outdir.Copy, findings 
 		}
 	}
 	if len(absent) > 0 && slices.ContainsFunc(records, func(r outdir.Record) bool { return r.Builtin }) {
-		a.printf("not run: %s\n", strings.Join(absent, ", "))
+		a.printProse(0, "not run: %s", strings.Join(absent, ", "))
 	}
 	for _, r := range records {
 		switch {

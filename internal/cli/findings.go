@@ -26,7 +26,8 @@ func (a *app) printFindings(records []outdir.Record, findings []verdict.Finding,
 			case f.Point:
 				points = append(points, f)
 			case f.Claim != "":
-				a.printf("  %s: %s\n    %s\n", outcome(f), f.Theirs, f.Ours)
+				a.printProse(2, "%s: %s", outcome(f), f.Theirs)
+				a.printProse(6, "%s", f.Ours)
 			}
 		}
 		if len(points) > 0 {
@@ -37,7 +38,7 @@ func (a *app) printFindings(records []outdir.Record, findings []verdict.Finding,
 	if applied := verdict.Applied(findings); len(applied) > 0 {
 		a.printf("Corrections\n")
 		for _, correction := range applied {
-			a.printf("  %s: %s\n", correction.Name, correction.Text)
+			a.printProse(2, "%s: %s", correction.Name, correction.Text)
 		}
 		a.printf("\n")
 	}
@@ -62,7 +63,7 @@ func (a *app) printTable(t *tables.Table, judged map[verdict.CellName]verdict.Fi
 		a.printf("%s", sideBySide(t, judged, otherSide))
 	}
 	for _, note := range t.CellNotes() {
-		a.printf("  %s\n", tables.Printable(note))
+		a.printProse(2, "%s", note)
 	}
 }
 

@@ -24,6 +24,7 @@ func (a *app) graphCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:       "graph [TARGET | FILE.toml]...",
 		Short:     "Print the graph of stages, grouped, as DOT or Mermaid",
+		Long:      "Print the graph of stages, grouped, as DOT or Mermaid.\n\n" + targetHelp(),
 		Example:   "  phaselab graph tables | dot -Tpng > graph.png",
 		ValidArgs: stages.Targets(),
 		RunE:      func(_ *cobra.Command, targets []string) error { return a.graph(targets, format) },

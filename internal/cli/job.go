@@ -24,7 +24,7 @@ type job struct {
 }
 
 func targetHelp() string {
-	return "Targets (default all): " + strings.Join(stages.Targets(), ", ")
+	return wrap("Targets (default all): "+strings.Join(stages.Targets(), ", "), 0, helpWidth)
 }
 
 // A request is a command's arguments with the files that they name, so that later edits do not reach it.

@@ -63,7 +63,7 @@ func (a *app) predictOracle(setting stages.Setting) error {
 	a.printSNR("best estimate", p.Cycles, "corrected cycle count")
 	a.printSNR("guaranteed", roundUp(p.Bound), "bound from all cycles")
 	if p.Caveat != "" {
-		a.printf("%s\n", p.Caveat)
+		a.printProse(0, "%s", p.Caveat)
 	}
 	a.printf("The paper's predictions, which take no error level:\n")
 	a.printSNR("Proposition 1", p.Prop1, "equation (14)")
@@ -94,7 +94,7 @@ func (a *app) predictBlind(setting stages.Setting, moved int) error {
 	a.printSNR("Proposition 3", p.Prop3, "with every term of Theorem 3")
 	a.printSNR("with B known", p.Oracle, fmt.Sprintf("corrected cycle count at %.6g%% error; the others take no error level", 100**setting.ErrorLevel))
 	a.printf("By (20), no snr is enough once a share %.3f of the rows has moved.\n", p.Pole)
-	a.printf("These are rough. %s\n", stages.BlindAccuracy)
+	a.printProse(0, "These are rough. %s", stages.BlindAccuracy)
 	return nil
 }
 

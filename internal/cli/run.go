@@ -19,6 +19,7 @@ func (a *app) runCommand() *cobra.Command {
 		Use:       "run [TARGET | FILE.toml]...",
 		Short:     "Regenerate outputs, computing only what the cache lacks",
 		Long:      "Regenerate outputs, computing only what the cache lacks, and print them with their verdicts.\n\n" + targetHelp(),
+		Example:   "  phaselab run tables --profile quick\n  phaselab run figure2 check-drift --seed 2\n  phaselab run my.toml",
 		ValidArgs: stages.Targets(),
 		RunE:      func(cmd *cobra.Command, targets []string) error { return a.run(cmd.Context(), targets) },
 	}

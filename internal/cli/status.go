@@ -42,7 +42,7 @@ func (a *app) status(targets []string) error {
 		return printJSON(a, statusSummary{groups, j.graph.UpToDate(), left.Seconds()})
 	}
 	lines := [][]string{{"output", "cached", "to run", "time", "why"}}
-	for _, group := range byOutput(groups) {
+	for _, group := range fitScreen(byOutput(groups)) {
 		line := []string{group.Name, fmt.Sprint(group.Cached), fmt.Sprint(group.ToRun + group.Waiting), "", why(group)}
 		if group.ToRun+group.Waiting > 0 {
 			line[3] = roughly(a.wallTime(group.Seconds))
@@ -58,7 +58,7 @@ func (a *app) status(targets []string) error {
 	return nil
 }
 
-// byOutput merges groups such as "table1 trials" and "table1 estimates", so that everything fits on one screen.
+// byOutput merges groups such as "table1 trials" and "table1 estimates", and leaves out an output with no stage of its own.
 func byOutput(groups []pipeline.Group) []pipeline.Group {
 	var merged []pipeline.Group
 	for _, group := range groups {
@@ -67,22 +67,50 @@ func byOutput(groups []pipeline.Group) []pipeline.Group {
 		if i < 0 {
 			i, merged = len(merged), append(merged, pipeline.Group{Name: name})
 		}
-		m := &merged[i]
-		m.Cached, m.ToRun, m.Waiting, m.Seconds = m.Cached+group.Cached, m.ToRun+group.ToRun, m.Waiting+group.Waiting, m.Seconds+group.Seconds
-		for _, cause := range group.Causes { // The trials' causes come first, so they are never the ones cut off.
-			if !slices.Contains(m.Causes, cause) {
-				m.Causes = append(m.Causes, cause)
-			}
+		absorb(&merged[i], group)
+	}
+	slices.SortStableFunc(merged, func(a, b pipeline.Group) int { return stages.Position(a.Name) - stages.Position(b.Name) })
+	return slices.DeleteFunc(merged, func(g pipeline.Group) bool { return g.Cached+g.ToRun+g.Waiting == 0 })
+}
+
+// fitScreen shortens a long list: the outputs of one target share a line if they have the same reason.
+func fitScreen(outputs []pipeline.Group) []pipeline.Group {
+	const most = 20
+	if len(outputs) <= most {
+		return outputs
+	}
+	type kind struct{ target, why string }
+	var merged []pipeline.Group
+	line, count := map[kind]int{}, map[kind]int{}
+	for _, output := range outputs {
+		k := kind{output.Name, why(output)}
+		if i := stages.Position(output.Name); i < len(stages.Builtins) {
+			k.target = stages.Builtins[i].Target
 		}
+		if count[k]++; count[k] == 1 {
+			line[k], merged = len(merged), append(merged, output)
+			continue
+		}
+		absorb(&merged[line[k]], output)
+		merged[line[k]].Name = fmt.Sprintf("%s (%d outputs)", k.target, count[k])
 	}
 	return merged
+}
+
+func absorb(m *pipeline.Group, group pipeline.Group) {
+	m.Cached, m.ToRun, m.Waiting, m.Seconds = m.Cached+group.Cached, m.ToRun+group.ToRun, m.Waiting+group.Waiting, m.Seconds+group.Seconds
+	for _, cause := range group.Causes { // The trials' causes come first, so they are never the ones cut off.
+		if !slices.Contains(m.Causes, cause) {
+			m.Causes = append(m.Causes, cause)
+		}
+	}
 }
 
 func why(group pipeline.Group) string {
 	const most = 3
 	if len(group.Causes) > 1 {
 		// New stages are the effect of the other causes.
-		group.Causes = slices.DeleteFunc(group.Causes, func(cause string) bool { return cause == pipeline.NotComputed })
+		group.Causes = slices.DeleteFunc(slices.Clone(group.Causes), func(cause string) bool { return cause == pipeline.NotComputed })
 	}
 	switch {
 	case len(group.Causes) > most:
