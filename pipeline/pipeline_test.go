@@ -260,3 +260,15 @@ func TestPlansRunInCachedWaves(t *testing.T) {
 		}
 	}
 }
+
+func (p FirstAbove) Seconds() float64 { return p.Bound }
+
+func TestEqualPlansAreTimedOnce(t *testing.T) {
+	g := newGraph(t, "")
+	for _, bound := range []float64{20, 40, 20} {
+		pipeline.Plan(g, pipeline.Label{Group: "plan"}, "squares", FirstAbove{bound})
+	}
+	if got := g.SecondsLeft(); got != 60 {
+		t.Errorf("got %g seconds, want 60", got)
+	}
+}

@@ -59,5 +59,8 @@ func Plan[S Source[In], In, Out any](g *Graph, label Label, sourceGroup string, 
 		return g.err
 	}
 	startWave()
+	if wave.node.id < plan.id { // An equal plan came first, and its estimate covers the work.
+		g.setSeconds(plan, 0)
+	}
 	return Node[Out]{plan}
 }
