@@ -27,7 +27,7 @@ for platform in $platforms; do
   mkdir "$work/$name"
   GOOS=$os GOARCH=$arch go -C "$source" build -mod=readonly -trimpath \
     -ldflags "-s -w -X phaselab/internal/cli.version=$version" -o "$work/$name/" .
-  cp LICENSE README.md "$work/$name"
+  cp -R "$source"/{LICENSE,README.md,ARTIFACT.md,docs} "$work/$name"
   if [ "$os" = windows ]; then
     (cd "$work" && zip -qrX "out/$name.zip" "$name")
   else

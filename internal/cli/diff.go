@@ -102,6 +102,7 @@ func (a *app) diff(dir outdir.Dir, records []outdir.Record, copies []outdir.Copy
 			a.printf("not rerun: %s (%s)\n", c.Name, c.Reason)
 		}
 		a.printGaps(records, copies, findings, against+published != "")
+		a.printTally(findings)
 	}
 	switch {
 	case len(records) == 0:

@@ -51,6 +51,9 @@ func (a *app) printFindings(records []outdir.Record, findings []verdict.Finding,
 			a.printf("different: %s: rerun %s, %s %s\n", tables.Printable(f.Name()), f.Ours, otherSide(f), f.Theirs)
 		}
 	}
+}
+
+func (a *app) printTally(findings []verdict.Finding) {
 	if len(findings) > 0 {
 		a.printf("%d compared: %s\n", len(findings), verdict.Tally(findings))
 	}

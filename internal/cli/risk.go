@@ -127,7 +127,10 @@ func (a *app) risk(ctx context.Context, query stages.RiskQuery) error {
 		}
 		return printJSON(a, summary)
 	}
-	a.printf("%s\n%s%s\n", tables.Printable(o.Caption), o.Table.Text(a.width()), strings.Join(o.Notes, "\n"))
+	a.printf("%s\n%s", tables.Printable(o.Caption), o.Table.Text(a.width()))
+	for _, note := range o.Notes {
+		a.printProse(0, "%s", note)
+	}
 	a.logf("the table and its plot are in %s", j.dir)
 	return nil
 }

@@ -61,6 +61,7 @@ func (a *app) run(ctx context.Context, targets []string) error {
 		err = printJSON(a, summary)
 	} else {
 		a.printFindings(records, findings, verdict.Finding.Side)
+		a.printTally(findings)
 		a.logf("ran %d stages (%d trials), %d cached, in %.1f s; outputs are in %s", summary.Ran, summary.Trials, summary.Cached, summary.Seconds, summary.Out)
 	}
 	// The papers are judged by diff. A file that names its expected numbers asks to be held to them.

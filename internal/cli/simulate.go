@@ -114,9 +114,9 @@ func (a *app) simulateEstimator(ctx context.Context, s stages.Setting) error {
 	}
 	a.printf("recovery rate: %s (95%% band %.3f to %.3f)\nshare of rows matched: %s\n", r.Recovery.Text(0), r.Low, r.High, r.Matched.Text(0))
 	if s.SNR == nil {
-		a.printf("There is no noise. ")
+		r.Caption = "There is no noise. " + r.Caption
 	}
-	a.printf("%s\n", r.Caption)
+	a.printProse(0, "%s", r.Caption)
 	return nil
 }
 
@@ -149,8 +149,8 @@ func (a *app) simulate(ctx context.Context, setting stages.Setting) error {
 	}
 	a.printf("threshold snr: %s\n", cell.Text(0))
 	if cell.Note != "" {
-		a.printf("%s\n", cell.Note)
+		a.printProse(0, "%s", cell.Note)
 	}
-	a.printf("%s\n", method)
+	a.printProse(0, "%s", method)
 	return nil
 }
