@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"phaselab/internal/matrix"
+	"phaselab/internal/vector"
 )
 
 // An anchor is a pairing that rows keep unless the data say otherwise: Start,
@@ -19,6 +20,14 @@ type anchor struct {
 	rival    *anchor   // the mixture that was set aside for "all pairs are right"
 	sharp    bool      // a right pair stands out from all the rows of X
 	sure     []float64 // the probability that the pattern puts each row here; nil for Start
+}
+
+// certainty discounts a pair that rests on a shift or reversal, whose breaks may lie elsewhere.
+func (a *anchor) certainty(i, j int) float64 {
+	if a == nil || a.sure == nil || j != a.partner[i] {
+		return 1
+	}
+	return a.sure[i]
 }
 
 // minEvidence, in nats, is what a hypothesis needs to displace a simpler one.
@@ -138,15 +147,15 @@ func (s *solver) seed(partner []int) []float64 {
 		}
 		s.work.Mul(cross, weighted.N(), x.T())
 		s.work.Mul(image, cross.N(), x.N())
-		deviation := math.Sqrt(meanSquare*dot(weight, weight)) + 1e-300
+		deviation := math.Sqrt(meanSquare*vector.SquaredNorm(weight)) + 1e-300
 		for k := range score {
-			score[k] = (dot(image.Col(k), y.Col(k)) - weight[k] - reaction*before[k]) / deviation
+			score[k] = (vector.Dot(image.Col(k), y.Col(k)) - weight[k] - reaction*before[k]) / deviation
 		}
 		copy(before, weight)
 		var gap float64
 		share, gap = separate(score, weight, share)
 		// Onsager's term: the echo of a pair's own weight, returned by the others.
-		reaction = meanSquare * gap / deviation * (sum(weight) - dot(weight, weight))
+		reaction = meanSquare * gap / deviation * (sum(weight) - vector.SquaredNorm(weight))
 		change := 0.0
 		for k, w := range weight {
 			change += math.Abs(w - before[k])
@@ -173,19 +182,19 @@ func separate(score, weight []float64, share float64) (newShare, gap float64) {
 			weight[k] = right / (right + 1 - share)
 		}
 		total := sum(weight) + 1e-300
-		share, gap = clamp(total/n, min(0.5, 20/n), 0.99), max(dot(weight, score)/total, 0.5)
+		share, gap = clamp(total/n, min(0.5, 20/n), 0.99), max(vector.Dot(weight, score)/total, 0.5)
 	}
 	return share, gap
 }
 
 // directions returns the listed rows at unit length, which tames heavy tails.
 func directions(a matrix.Dense, list []int) matrix.Dense {
-	return gather(a, list, func(k int) float64 { return 1 / math.Sqrt(dot(a.Col(list[k]), a.Col(list[k]))+1e-300) })
+	return gather(a, list, func(k int) float64 { return 1 / math.Sqrt(vector.SquaredNorm(a.Col(list[k]))+1e-300) })
 }
 
 // meanSquaredProduct is the mean of (u·v)² over distinct unit rows of a.
 func (s *solver) meanSquaredProduct(a matrix.Dense) float64 {
 	gram, n := matrix.New(a.Rows, a.Rows), float64(a.Cols)
 	s.work.Gram(gram, a.N())
-	return max(dot(gram.Data, gram.Data)-n, 1e-9) / (n * (n - 1))
+	return max(vector.SquaredNorm(gram.Data)-n, 1e-9) / (n * (n - 1))
 }

@@ -39,6 +39,23 @@ type duplicates struct{ x, y []int }
 
 func (d duplicates) copies(i, j int) float64 { return float64(max(d.y[i], d.x[j])) }
 
+// coarse reports that a has so few distinct values that its rows often tie by
+// chance, as with a rounded column or a few ratings.
+func coarse(a matrix.Dense) bool {
+	n := float64(a.Rows)
+	twins := n - 1 // that a row would have if the columns were independent
+	for k := range a.Cols {
+		ties := 0
+		for _, copies := range countCopies(column(a.Col(k)), nil) {
+			ties += copies - 1
+		}
+		if twins *= float64(ties) / (n * (n - 1)); !(twins > 0.05) {
+			return false
+		}
+	}
+	return true
+}
+
 func countCopies(a matrix.Dense, blockOf []int) []int {
 	kinds, kind := map[string]int{}, make([]int, a.Rows)
 	counts := make([]int, a.Rows)

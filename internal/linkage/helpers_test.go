@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"phaselab/internal/matrix"
+	"phaselab/internal/vector"
 )
 
 // A pair is two tables and the true row of X for each row of Y, or -1.
@@ -30,7 +31,7 @@ func gaussian(r *rand.Rand, rows, cols int) matrix.Dense {
 func linear(r *rand.Rand, n, p, m int, noise float64) (pair, matrix.Dense) {
 	x, b, y := gaussian(r, n, p), gaussian(r, p, m), gaussian(r, n, m)
 	for c := range m {
-		length := math.Sqrt(dot(b.Col(c), b.Col(c)))
+		length := math.Sqrt(vector.SquaredNorm(b.Col(c)))
 		for k := range p {
 			b.Col(c)[k] /= length
 		}

@@ -18,7 +18,7 @@ type Method string
 // The methods. The empty Method is Alternating.
 const (
 	Alternating Method = "alternating" // regression and matching in turn
-	Paper       Method = "paper"       // estimator (18), on the raw values
+	Paper       Method = "paper"       // estimator (18), on centred columns
 	Oracle      Method = "oracle"      // estimator (9), with given coefficients
 )
 
@@ -47,7 +47,12 @@ type Result struct {
 	// Suspect marks rows that do not belong beside their Start partner, whether
 	// or not a new one was identified.
 	Suspect []bool
-	// Ambiguous marks rows that have a duplicate, or whose match has one.
+	// Stays marks rows of a trusted result that very likely belong beside their
+	// Start partner, going by the share of rows that was found to be out of place.
+	// Confidence assumes a larger share, and in a narrow file can be far lower.
+	Stays []bool
+	// Ambiguous marks rows that have a duplicate, or whose match has one. Where
+	// ties are commonplace, they do not count against a row that Stays.
 	Ambiguous []bool
 	// Y ≈ X·Coefficients + Intercept, in the data's units, corrected for the
 	// rows that are out of place. Redundant columns of X get zeros.

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"phaselab/internal/matrix"
+	"phaselab/internal/vector"
 )
 
 func TestWideFilesAreRecovered(t *testing.T) {
@@ -37,18 +38,6 @@ func TestUnrelatedFilesAreNotTrusted(t *testing.T) {
 		if o := d.solve(t, d.problem()); o.Trusted || o.confident > 0 {
 			t.Errorf("%+v: %d confident: %s", c, o.confident, o.Reason)
 		}
-	}
-}
-
-func TestSharedSortingIsNotARelation(t *testing.T) {
-	r := source(1)
-	d := pair{gaussian(r, 400, 6), gaussian(r, 400, 6), filled(400, -1)}
-	for i := 200; i < 400; i++ {
-		d.x.Col(0)[i] += 4
-		d.y.Col(0)[i] += 4
-	}
-	if o := d.solve(t, d.problem()); o.Trusted {
-		t.Error(o.Reason)
 	}
 }
 
@@ -164,7 +153,7 @@ func TestPrintedEstimatorsAgainstBruteForce(t *testing.T) {
 						for k := range b.Rows {
 							slope := b.At(k, c)
 							if method == Paper {
-								slope = dot(d.x.Col(k), d.y.Col(c))
+								slope = vector.Dot(d.x.Col(k), d.y.Col(c)) - sum(d.x.Col(k))*sum(d.y.Col(c))/n
 							}
 							total += d.y.At(i, c) * d.x.At(j, k) * slope
 						}

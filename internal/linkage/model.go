@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"phaselab/internal/matrix"
+	"phaselab/internal/vector"
 )
 
 // A pairing gives each row of Y a row of X, or -1, and a weight in [0, 1].
@@ -45,7 +46,7 @@ func (t student) influence(squared float64) float64 {
 // fitStudent maximises the weighted likelihood of squared lengths.
 func fitStudent(dims int, squared, weight []float64) student {
 	total := sum(weight) + 1e-300
-	variance := max(dot(squared, weight)/total/float64(dims), 1e-30)
+	variance := max(vector.Dot(squared, weight)/total/float64(dims), 1e-30)
 	var best student
 	highest := math.Inf(-1)
 	for _, freedom := range []float64{100, 30, 12, 6, 3, 1.5} {
@@ -102,8 +103,8 @@ func (o *omission) distance(yf, ef, ff, h float64) float64 {
 
 func (m *model) distance(i, j int) float64 {
 	f := m.fitted.Col(j)
-	h := dot(m.x.Col(m.partner[i]), m.x.Col(j))
-	return m.rows[i].distance(dot(m.y.Col(i), f), dot(m.residual.Col(i), f), m.fittedSize[j], h)
+	h := vector.Dot(m.x.Col(m.partner[i]), m.x.Col(j))
+	return m.rows[i].distance(vector.Dot(m.y.Col(i), f), vector.Dot(m.residual.Col(i), f), m.fittedSize[j], h)
 }
 
 // logRatio compares "row i of Y came from a row of X at this distance" with
@@ -183,7 +184,7 @@ func (s *solver) fit(p pairing, previous *model) (*model, error) {
 	m.fittedSize, m.residual = squaredLengths(m.fitted), matrix.New(dims, s.y.Cols)
 	for i := range m.rows {
 		m.partner[i] = max(p.partner[i], 0)
-		m.rows[i] = omission{yy: dot(m.y.Col(i), m.y.Col(i)), logBase: -logDet - s.logMarginal[i]}
+		m.rows[i] = omission{yy: vector.SquaredNorm(m.y.Col(i)), logBase: -logDet - s.logMarginal[i]}
 	}
 	distances, belief := make([]float64, len(rows)), make([]float64, len(rows))
 	for k, i := range rows {
@@ -196,7 +197,7 @@ func (s *solver) fit(p pairing, previous *model) (*model, error) {
 		m.influence[i] = m.noise.influence(distances[k])
 		u, o, x := belief[k]*m.influence[i], m.rows[i], m.x.Col(partners[k])
 		noise, total = noise+u*distances[k], total+u*o.distance(0, 0, 0, 0)
-		cross += u * (1 + o.shift*dot(x, x)) * o.ye * (1 + o.stretch*o.ee)
+		cross += u * (1 + o.shift*vector.SquaredNorm(x)) * o.ye * (1 + o.stretch*o.ee)
 	}
 	m.unexplained = clamp((noise+1e-300)/(total+1e-300), leastNoise, 0.95)
 	// If y rises faster than its left-out prediction, the ridge was too strong.
@@ -239,8 +240,8 @@ func (m *model) omit(i int, weight float64) {
 	for k, f := range m.fitted.Col(j) {
 		e[k] = y[k] - f
 	}
-	o.ye, o.ee = dot(y, e), dot(e, e)
-	o.shift = weight / max(1-weight*dot(m.x.Col(j), m.x.Col(j)), 1e-12)
+	o.ye, o.ee = vector.Dot(y, e), vector.SquaredNorm(e)
+	o.shift = weight / max(1-weight*vector.SquaredNorm(m.x.Col(j)), 1e-12)
 	left := max(1-o.shift*o.ee, 1e-12)
 	o.stretch = o.shift / left
 	o.logBase -= math.Log(left) / 2

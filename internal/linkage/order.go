@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/dsp/fourier"
+
+	"phaselab/internal/vector"
 )
 
 // A line pairs row i of Y with row i+offset of X, or if reversed, offset-i.
@@ -45,7 +47,7 @@ func (s *solver) scanLines() []line {
 		for i := range n {
 			series[i] = clamp(at(i), -3, 3)
 		}
-		scale := math.Sqrt(float64(n) / (dot(series, series) + 1e-300))
+		scale := math.Sqrt(float64(n) / (vector.SquaredNorm(series) + 1e-300))
 		for i := range n {
 			series[i] *= scale
 		}

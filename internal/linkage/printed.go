@@ -31,6 +31,9 @@ func (p Problem) predict(w *linalg.Workspace) matrix.Dense {
 // Oracle also charges half of each squared length, which makes it least
 // squares; that changes nothing unless there are spare rows to choose among.
 func (p Problem) matchAsPrinted(ctx context.Context) ([]int, error) {
+	if p.Method == Paper {
+		p.X, p.Y = centred(p.X), centred(p.Y) // its model has no intercept
+	}
 	fitted, match := p.predict(linalg.New(isa.Default())), filled(p.Y.Rows, -1)
 	term := func(a matrix.Dense) []float64 {
 		half := make([]float64, a.Rows)
@@ -62,6 +65,17 @@ func (p Problem) matchAsPrinted(ctx context.Context) ([]int, error) {
 		}
 	}
 	return match, nil
+}
+
+func centred(a matrix.Dense) matrix.Dense {
+	c := matrix.New(a.Rows, a.Cols)
+	for k := range a.Cols {
+		mean := sum(a.Col(k)) / float64(a.Rows)
+		for i, v := range a.Col(k) {
+			c.Set(i, k, v-mean)
+		}
+	}
+	return c
 }
 
 func pickRows(a matrix.Dense, rows []int) matrix.Dense {

@@ -5,12 +5,17 @@ import (
 	"slices"
 
 	"phaselab/internal/matrix"
+	"phaselab/internal/vector"
 )
+
+// likely is the probability that a row needs to count as staying.
+const likely = 0.9
 
 // report turns a finding into a Result.
 func (s *solver) report(f finding) Result {
 	n, v := s.Y.Rows, s.judge(f)
-	r := Result{Match: f.match, Trusted: v == sound, Confidence: make([]float64, n), Suspect: make([]bool, n), Ambiguous: make([]bool, n)}
+	r := Result{Match: f.match, Trusted: v == sound, Confidence: make([]float64, n),
+		Suspect: make([]bool, n), Stays: make([]bool, n), Ambiguous: make([]bool, n)}
 	m, training := f.model, pairing{f.match, filled(n, 1.0)}
 	if m != nil {
 		r.Confidence, training = f.confidence(f.match, f.prior), f.training()
@@ -19,6 +24,7 @@ func (s *solver) report(f finding) Result {
 			if s.Start[i] >= 0 {
 				wrong += 1 - probability
 				r.Suspect[i] = probability < 0.5
+				r.Stays[i] = r.Trusted && f.match[i] == s.Start[i] && probability*f.anchor.certainty(i, s.Start[i]) >= likely
 			}
 			if training.partner[i] == m.partner[i] {
 				// Only gross outliers are discounted, so that clean data give least squares.
@@ -29,11 +35,11 @@ func (s *solver) report(f finding) Result {
 	} else if f.anchor != nil {
 		m, r.Moved = f.anchor.model, 1-f.anchor.kept
 	}
+	xCoarse, yCoarse := coarse(s.X), coarse(s.Y)
 	for i, j := range f.match {
-		r.Ambiguous[i] = j >= 0 && s.twins.copies(i, j) > 1
-		if f.anchor != nil && f.anchor.sure != nil && j == f.anchor.partner[i] {
-			r.Confidence[i] *= f.anchor.sure[i]
-		}
+		xTwin, yTwin := j >= 0 && s.twins.x[j] > 1, s.twins.y[i] > 1
+		r.Ambiguous[i] = xTwin && (!xCoarse || !r.Stays[i]) || yTwin && (!yCoarse || !r.Stays[i])
+		r.Confidence[i] *= f.anchor.certainty(i, j)
 		if r.Ambiguous[i] || !r.Trusted {
 			r.Confidence[i] = min(r.Confidence[i], 0.5)
 		}
@@ -83,7 +89,7 @@ func (s *solver) regress(p pairing) (matrix.Dense, []float64) {
 		for k := range slopes {
 			slopes[k] *= y.scale[c] / x.scale[k]
 		}
-		intercept[c] -= dot(slopes, x.mean)
+		intercept[c] -= vector.Dot(slopes, x.mean)
 	}
 	return coefficients, intercept
 }

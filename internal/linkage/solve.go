@@ -8,6 +8,7 @@ import (
 	"phaselab/internal/isa"
 	"phaselab/internal/linalg"
 	"phaselab/internal/matrix"
+	"phaselab/internal/vector"
 )
 
 // Match returns the matching of Solve, without the evidence.
@@ -19,7 +20,7 @@ func Match(ctx context.Context, p Problem) ([]int, error) {
 	if p.Method != Alternating {
 		return p.matchAsPrinted(ctx)
 	}
-	found, err := newSolver(ctx, p).search(nil)
+	_, found, err := find(ctx, p, nil)
 	return found.match, err
 }
 
@@ -36,8 +37,7 @@ func Solve(ctx context.Context, p Problem) (Result, error) {
 			return Result{}, err
 		}
 	}
-	s := newSolver(ctx, p)
-	found, err := s.search(printed)
+	s, found, err := find(ctx, p, printed)
 	if err != nil {
 		return Result{}, err
 	}
@@ -98,7 +98,7 @@ func newSolver(ctx context.Context, p Problem) *solver {
 	}
 	s.x = matrix.New(whitener.Rows+1, p.X.Rows+len(s.blocks))
 	s.work.Mul(s.x.Block(0, 0, whitener.Rows, p.X.Rows), whitener.N(), x.rows.N())
-	s.xVariance = min(float64(whitener.Rows), dot(s.x.Data, s.x.Data)/float64(p.X.Rows))
+	s.xVariance = min(float64(whitener.Rows), vector.SquaredNorm(s.x.Data)/float64(p.X.Rows))
 	for j := range p.X.Rows {
 		s.x.Set(whitener.Rows, j, 1)
 	}

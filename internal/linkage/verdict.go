@@ -30,8 +30,10 @@ func (s *solver) judge(f finding) verdict {
 	// A relation seen before any matching was tried vouches for pairs that had
 	// little choice. Otherwise the fit must beat the best matching of unrelated
 	// rows, and as clustered data can do that too, single rows must be decisive.
-	vouched := related && (anchored > half || s.XBlock != nil && s.pairs() < 30*float64(s.Y.Rows)) ||
-		s.surplus(f) > minEvidence && (related && anchored > half/2 || s.decisive(f) > 0.8*half)
+	beatsChance := s.surplus(f) > minEvidence
+	byRows := beatsChance && s.decisive(f) > 0.8*half
+	byBlocks := related && s.XBlock != nil && s.pairs() < 30*float64(s.Y.Rows)
+	vouched := byRows || byBlocks || related && (anchored > half || beatsChance && anchored > half/2)
 	switch {
 	case !vouched && !related:
 		return unrelated
@@ -39,7 +41,10 @@ func (s *solver) judge(f finding) verdict {
 		return unidentified
 	case !vouched:
 		return overfitted
-	case anchored > half && s.neighboursFitAsWell(f):
+	case (anchored > half || !byRows && !byBlocks) && s.orderExplains(f):
+		return orderOnly
+	case !byRows && sortedByAColumn(s.X) && sortedByAColumn(s.Y):
+		// Sorting each file on its own leaves rows near their partners, where they pass for right.
 		return orderOnly
 	}
 	return sound
@@ -100,25 +105,6 @@ func (s *solver) surplus(f finding) float64 {
 	return gain - cost
 }
 
-// neighboursFitAsWell reports that rows of Y fit the rows next to their anchors
-// as well as the anchors, though those rows differ. Two unrelated files do
-// that when both are sorted by group or by date.
-func (s *solver) neighboursFitAsWell(f finding) bool {
-	var lead, squares, alike, size float64
-	for i, j := range f.anchor.partner {
-		if j < 1 || j+1 >= s.X.Rows {
-			continue
-		}
-		fit := func(j int) float64 { return f.model.noise.logDensity(f.model.distance(i, j)) }
-		d := clamp(fit(j)-(fit(j-1)+fit(j+1))/2, -5, 5)
-		lead, squares = lead+d, squares+d*d
-		x := s.x.Col(j)[:max(1, s.x.Rows-1)]
-		alike, size = alike+dot(x, s.x.Col(j+1)), size+dot(x, x)
-	}
-	lead -= f.anchor.cost
-	return lead < 2.5*math.Sqrt(squares) && lead < f.anchor.evidence/4 && alike < 0.7*size
-}
-
 func (s *solver) explain(v verdict, f finding, r Result) string {
 	switch v {
 	case nothingToFit:
@@ -131,7 +117,7 @@ func (s *solver) explain(v verdict, f finding, r Result) string {
 	case overfitted:
 		return "X and Y are related, but this matching fits no better than a wrong one could by chance"
 	case orderOnly:
-		return "rows fit their neighbours as well as their partners: the files share an order or a grouping, but nothing ties one row to another"
+		return "rows fit their neighbours as well as their partners: the files share an order, a cycle or a grouping, but nothing ties one row to another"
 	}
 	return s.describe(r)
 }

@@ -6,6 +6,7 @@ import (
 
 	"phaselab/internal/linalg"
 	"phaselab/internal/matrix"
+	"phaselab/internal/vector"
 )
 
 // Inside the package a table is stored transposed, so that Col(i) is row i.
@@ -28,7 +29,7 @@ func standardise(w *linalg.Workspace, a matrix.Dense, weight []float64) frame {
 	for k := range a.Cols {
 		values := a.Col(k)
 		low, high := slices.Min(values), slices.Max(values)
-		f.mean[k], f.scale[k] = dot(values, weight)/total, 1
+		f.mean[k], f.scale[k] = vector.Dot(values, weight)/total, 1
 		size := math.Abs(low) + math.Abs(high) // keeps squares in range, whatever the units
 		if high-low <= 1e-14*size {
 			continue
@@ -57,7 +58,7 @@ func standardiseRobustly(w *linalg.Workspace, a matrix.Dense) frame {
 	for round := 0; ; round++ {
 		f, outliers := standardise(w, a, weight), false
 		for i := range weight {
-			if size := dot(f.rows.Col(i), f.rows.Col(i)); size > far {
+			if size := vector.SquaredNorm(f.rows.Col(i)); size > far {
 				weight[i], outliers = (far/size)*(far/size), true
 			}
 		}
@@ -77,10 +78,10 @@ func (f frame) whitener(w *linalg.Workspace, ridge float64, limit int) matrix.De
 	for k := 0; k < p && len(kept) < limit; k++ {
 		row := lower.Col(len(kept))
 		for r, earlier := range kept {
-			row[r] = (f.correlation.At(k, earlier) - dot(row[:r], lower.Col(r))) / lower.At(r, r)
+			row[r] = (f.correlation.At(k, earlier) - vector.Dot(row[:r], lower.Col(r))) / lower.At(r, r)
 		}
 		own := f.correlation.At(k, k)
-		if rest := own + ridge - dot(row[:len(kept)], row); own > 0 && rest > collinear {
+		if rest := own + ridge - vector.Dot(row[:len(kept)], row); own > 0 && rest > collinear {
 			row[len(kept)] = math.Sqrt(rest)
 			kept = append(kept, k)
 		}
@@ -131,22 +132,9 @@ func unscaled(int) float64 { return 1 }
 func squaredLengths(a matrix.Dense) []float64 {
 	lengths := make([]float64, a.Cols)
 	for i := range lengths {
-		lengths[i] = dot(a.Col(i), a.Col(i))
+		lengths[i] = vector.SquaredNorm(a.Col(i))
 	}
 	return lengths
-}
-
-// dot sums over the length of a, in a fixed order.
-func dot(a, b []float64) float64 {
-	var s0, s1, s2, s3 float64
-	b = b[:len(a)]
-	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
-		s0, s1, s2, s3 = s0+a[0]*b[0], s1+a[1]*b[1], s2+a[2]*b[2], s3+a[3]*b[3]
-	}
-	for i, v := range a {
-		s0 += v * b[i]
-	}
-	return s0 + s1 + s2 + s3
 }
 
 func sum(v []float64) float64 {

@@ -20,7 +20,7 @@ const (
 	setAside  status = "set aside"
 )
 
-// sureEnough is the confidence below which a pair is unsure.
+// sureEnough is the confidence below which a pair is unsure, unless it fits where it stands.
 const sureEnough = 0.9
 
 // A pair is a data row of Y and what was found for it. Rows count from 0.
@@ -44,7 +44,7 @@ func newJoin(method linkage.Method, x, y *side, r linkage.Result) *Join {
 			p.x = x.kept[r.Match[k]]
 			taken[p.x] = true
 			switch {
-			case !r.Trusted || p.confidence < sureEnough || p.ambiguous || p.suspect && p.x == p.y:
+			case !r.Trusted || p.confidence < sureEnough && !r.Stays[k] || p.ambiguous || p.suspect && p.x == p.y:
 				p.status = unsure
 			case p.x == p.y:
 				p.status = kept
