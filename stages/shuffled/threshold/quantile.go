@@ -66,20 +66,24 @@ func unreachable(sorted []float64) estimate.Estimate {
 // bootstrapError returns the standard deviation of a statistic over resamples, which it is given sorted.
 func bootstrapError(key random.Key, sorted []float64, statistic func(sample []float64) float64) float64 {
 	rng := key.Named("bootstrap").Rand()
-	copies, sample := make([]int32, len(sorted)), make([]float64, 0, len(sorted))
+	copies, sample := make([]int32, len(sorted)), make([]float64, len(sorted)+4)
 	values := make([]float64, bootstrapSamples)
 	for b := range values {
 		clear(copies)
 		for range sorted {
 			copies[rng.IntN(len(sorted))]++
 		}
-		sample = sample[:0]
+		end := 0
 		for i, count := range copies {
-			for range count {
-				sample = append(sample, sorted[i])
+			// A loop of so random a length is mispredicted, so the usual few copies are always written.
+			value, to := sorted[i], sample[end:]
+			to[0], to[1], to[2], to[3] = value, value, value, value
+			for k := int32(4); k < count; k++ {
+				to[k] = value
 			}
+			end += int(count)
 		}
-		values[b] = statistic(sample)
+		values[b] = statistic(sample[:end])
 	}
 	return estimate.Mean(values).Std
 }

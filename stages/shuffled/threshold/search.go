@@ -71,10 +71,20 @@ func (s Search) top(sorted []float64) (top float64, note string) {
 }
 
 // deciding returns the one value that settles a step at every snr: the worst trial
-// that must not fail. It sorts the step in place.
+// that must not fail. It overwrites the step.
 func (s Search) deciding(step []float64) float64 {
-	slices.Sort(step)
-	return step[len(step)-1-bisect.AllowedFailures(len(step), s.ErrorLevel)]
+	worst := step[:1+bisect.AllowedFailures(len(step), s.ErrorLevel)]
+	slices.Sort(worst)
+	for _, snr := range step[len(worst):] {
+		if snr > worst[0] {
+			k := 1
+			for ; k < len(worst) && worst[k] < snr; k++ {
+				worst[k-1] = worst[k]
+			}
+			worst[k-1] = snr
+		}
+	}
+	return worst[0]
 }
 
 // searches is given the deciding critical snr of each step, numbered through all searches.
