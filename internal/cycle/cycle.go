@@ -20,56 +20,79 @@ type Graph interface {
 	Costs(i, j int) (forth, back float64)
 }
 
+// Cost returns the cost of the cycle through the nodes.
+func Cost(g Graph, nodes []int) float64 {
+	sum := 0.0
+	for k, i := range nodes {
+		forth, _ := g.Costs(i, nodes[(k+1)%len(nodes)])
+		sum += forth
+	}
+	return sum
+}
+
 // A node's label is (depth, −hops), compared in that order. Counting hops makes
 // each arc cheaper by an infinitesimal, so that a tie is a negative cycle.
 type node struct {
 	depth        float64
 	hops         int
 	parent       int  // the node that last lowered the label, if hops > 0
-	queued, deep bool // whether it is in the Finder's queue, and among its deep rows
+	queued, deep bool // whether it is in the Finder's queue or waiting, and among its deep rows
 }
 
 // A Finder holds a search's memory, for reuse. The zero value is ready.
 type Finder struct {
-	level  *screen.Level
-	graph  Graph
-	search int32 // marks the arcs whose floors are their present costs
-	nodes  []node
-	queue  []int // rows whose labels have fallen, oldest first
-	round  []int // the part of the queue being worked on
-	deep   []int // rows that need more than their lists
-	cycle  []int
+	level   *screen.Level
+	graph   Graph
+	search  int32 // marks the arcs whose floors are their present costs
+	seen    int   // how many of the level's arcs begin has relaxed
+	nodes   []node
+	queue   []int // rows whose labels have fallen, oldest first
+	round   []int // the part of the queue being worked on
+	waiting []int // rows whose labels have fallen before their lists are made
+	deep    []int // rows that need more than their lists
+	cycle   []int
 }
 
 // Bytes returns the memory that a Finder needs for n nodes.
-func Bytes(n int) float64 { return 96 * float64(n) }
+func Bytes(n int) float64 { return 112 * float64(n) }
 
 // Find returns the nodes of a cycle of cost at most zero, in order and until the next call, or
 // nil if there is none. The arc i→j must cost at least the level's RowTerm[i] + ColTerm[j] − uᵢ·vⱼ,
-// and no less than in any earlier search since its SetTerms. order lists every node once, alike for
-// all levels of a screen; those likeliest to be on a cycle should come first.
-func (f *Finder) Find(level *screen.Level, order []int, g Graph) []int {
-	f.level, f.graph, f.queue, f.deep = level, g, f.queue[:0], f.deep[:0]
-	f.nodes = slices.Grow(f.nodes[:0], len(order))[:len(order)]
+// and no less than in any earlier search since its SetTerms.
+//
+// The groups list every node once, alike for all levels of a screen. A cycle within the first groups
+// is found before the next is multiplied, so the nodes likeliest to be on one should come first.
+func (f *Finder) Find(level *screen.Level, g Graph, groups ...[]int) []int {
+	f.level, f.graph, f.waiting, f.deep = level, g, f.waiting[:0], f.deep[:0]
+	f.nodes = slices.Grow(f.nodes[:0], len(level.RowTerm))[:len(level.RowTerm)]
 	clear(f.nodes)
-	f.search = level.Surface()
-	if f.begin(order) && f.settle() {
-		return nil
+	f.search, f.seen = level.Surface(), 0
+	for _, group := range groups {
+		f.queue, f.waiting = f.waiting, f.queue[:0]
+		if !f.begin(group) || !f.settle() {
+			return f.cycle
+		}
 	}
-	return f.cycle
+	return nil
 }
 
-// begin relaxes every listed arc once. Like the steps below, it returns false when it meets a cycle.
-func (f *Finder) begin(order []int) bool {
-	done, seen := 0, 0
-	for rows := range slices.Chunk(order, screen.TileRows) {
+// Suspect is Find with the screen's floors for costs, which is faster. A result of
+// nil still shows that every cycle costs more than zero, but so may one that it returns.
+func (f *Finder) Suspect(level *screen.Level, groups ...[]int) []int {
+	return f.Find(level, nil, groups...)
+}
+
+// begin lists a group's rows and relaxes the new arcs. Like the steps below, it returns false when it meets a cycle.
+func (f *Finder) begin(group []int) bool {
+	done := 0
+	for rows := range slices.Chunk(group, screen.TileRows) {
 		if !f.level.List(rows) {
 			for _, i := range rows {
 				f.checkReach(i)
 			}
 		}
-		for arcs := f.level.Arcs; seen < len(arcs); seen++ {
-			if arc := &arcs[seen]; f.mayLower(arc) && !f.relax(arc) {
+		for arcs := f.level.Arcs; f.seen < len(arcs); f.seen++ {
+			if arc := &arcs[f.seen]; f.mayLower(arc) && !f.relax(arc) {
 				return false
 			}
 		}
@@ -89,6 +112,10 @@ func (f *Finder) settle() bool {
 		}
 		f.round, f.queue = f.queue, f.round[:0]
 		for _, i := range f.round {
+			if !f.level.Has(i) {
+				f.waiting = append(f.waiting, i)
+				continue
+			}
 			f.nodes[i].queued = false
 			f.checkReach(i)
 			for arc := f.level.First(i); arc != nil; arc = f.level.Next(arc) {
@@ -119,8 +146,8 @@ func (f *Finder) scan() bool {
 	for r, i := range rows {
 		f.nodes[i].deep, depths[r] = false, f.nodes[i].depth
 	}
-	return f.level.Scan(rows, depths[:len(rows)], func(i, j int) bool {
-		return f.relax(&screen.Arc{From: int32(i), To: int32(j)})
+	return f.level.Scan(rows, depths[:len(rows)], func(i, j int, floor float64) bool {
+		return f.relax(&screen.Arc{From: int32(i), To: int32(j), Floor: floor})
 	})
 }
 
@@ -132,7 +159,7 @@ func (f *Finder) mayLower(arc *screen.Arc) bool {
 func (f *Finder) relax(arc *screen.Arc) bool {
 	i, j := int(arc.From), int(arc.To)
 	from, to := &f.nodes[i], &f.nodes[j]
-	if arc.Mark != f.search {
+	if f.graph != nil && arc.Mark != f.search {
 		forth, back := f.graph.Costs(i, j)
 		if forth+back <= 0 {
 			f.cycle = append(f.cycle[:0], i, j)

@@ -33,7 +33,7 @@ func (m *Multiplier) Rough(c *Dense, left, right Operand, run int) {
 	if a.cols != b.rows || min(a.rows, a.cols, b.cols, run) < 1 || run > MaxRun {
 		panic("matrix: bad shapes for a rough product")
 	}
-	k, stride := &m.rough, roundUp(a.rows, roughPad)
+	k, stride := &m.rough, roundUp(a.rows, roughPad)|roughPad // an odd multiple spreads a row over the cache
 	if size := stride * roundUp(b.cols, roughPad); cap(c.Data) < size {
 		c.Data = lineAligned[float64](size)
 	}
@@ -42,14 +42,17 @@ func (m *Multiplier) Rough(c *Dense, left, right Operand, run int) {
 		m.narrowed = lineAligned[float32](size)
 	}
 	panel, block := m.narrowed[:MaxRun*k.rows], m.narrowed[MaxRun*k.rows:]
-	for first := 0; first < a.cols; first += run {
-		depth := min(run, a.cols-first)
+	// Several short runs are narrowed together, so that a tile of c stays in the cache between them.
+	for first, step := 0, MaxRun/run*run; first < a.cols; first += step {
+		depth := min(step, a.cols-first)
 		k.narrow(block, MaxRun, 1, view{b.from(first, 0), depth, b.cols, b.down, b.across})
 		for i := 0; i < a.rows; i += k.rows {
 			rows := min(k.rows, a.rows-i)
 			k.narrow(panel, k.rows, 1, view{a.from(i, first), rows, depth, a.down, a.across})
 			for j := 0; j < b.cols; j += k.cols {
-				k.multiply(&panel[0], &block[j*MaxRun], &c.Data[i+j*stride], rows, depth, stride, first > 0)
+				for l := 0; l < depth; l += run {
+					k.multiply(&panel[l*k.rows], &block[l+j*MaxRun], &c.Data[i+j*stride], rows, min(run, depth-l), stride, first+l > 0)
+				}
 			}
 		}
 	}

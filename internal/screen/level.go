@@ -3,6 +3,7 @@ package screen
 import (
 	"math"
 	"math/bits"
+	"slices"
 )
 
 const (
@@ -63,11 +64,14 @@ func (l *Level) SetTerms(reach float64) {
 // List makes the lists of 1 to TileRows rows in every level, unless it has had these rows since Quantise.
 // It reports whether this level's lists of them are complete, so that their Reach is not negative.
 func (l *Level) List(rows []int) bool {
-	if !l.screen.listed[rows[0]] {
+	if !l.Has(rows[0]) {
 		l.screen.list(rows)
 	}
 	return l.complete(rows)
 }
+
+// Has reports whether List has had row i since Quantise.
+func (l *Level) Has(i int) bool { return l.screen.listed[i] }
 
 func (l *Level) complete(rows []int) bool { return l.lists[rows[0]].reach != none }
 
@@ -117,16 +121,24 @@ func (l *Level) record(rows []int, first, word int) {
 		l.reach /= 2
 		return
 	}
-	for _, at := range found {
+	last := len(l.Arcs)
+	l.Arcs = slices.Grow(l.Arcs, len(found))[:last+len(found)]
+	for k, at := range found {
 		r, j := locate(at, first)
-		i := rows[r]
-		floor := -float64(l.rows[i]+l.cols[j]+s.sums[at]) * s.unit
-		if max(l.rows[i], l.cols[j]) >= always {
-			floor = math.Inf(-1) // a term was cut
-		}
-		l.Arcs = append(l.Arcs, Arc{int32(i), int32(j), floor, 0, l.lists[i].first})
-		l.lists[i].first = int32(len(l.Arcs) - 1)
+		i, arc := rows[r], &l.Arcs[last+k]
+		// Field by field: copying a whole Arc just after making it stalls the processor.
+		arc.From, arc.To, arc.Floor, arc.Mark = int32(i), int32(j), l.floor(i, j, s.sums[at]), 0
+		arc.next, l.lists[i].first = l.lists[i].first, int32(last+k)
 	}
+}
+
+// floor returns a number below the value of the arc i→j, given its integer product.
+func (l *Level) floor(i, j int, product int32) float64 {
+	row, col := l.rows[i], l.cols[j]
+	if max(row, col) >= always {
+		return math.Inf(-1) // a term was cut
+	}
+	return -float64(row+col+product) * l.screen.unit
 }
 
 // Reach returns a number below the value of every arc from row i that its list lacks,
@@ -159,9 +171,9 @@ func (l *Level) Lower(j int, depth float64) {
 	l.lowered[j] = l.screen.negated(l.ColTerm[j]-depth) + l.screen.colSlack[j]
 }
 
-// Scan multiplies 1 to TileRows rows anew, and visits each arc i→j whose value plus the depth given
-// for its row may be at most the depth of column j. It stops, and returns false, as soon as visit does.
-func (l *Level) Scan(rows []int, depths []float64, visit func(i, j int) bool) bool {
+// Scan multiplies 1 to TileRows rows anew, and visits, with its floor, each arc i→j whose value plus the depth
+// given for its row may be at most the depth of column j. It stops, and returns false, as soon as visit does.
+func (l *Level) Scan(rows []int, depths []float64, visit func(i, j int, floor float64) bool) bool {
 	s := l.screen
 	s.gather(rows)
 	for r, i := range rows {
@@ -169,7 +181,7 @@ func (l *Level) Scan(rows []int, depths []float64, visit func(i, j int) bool) bo
 	}
 	for first := 0; first < len(l.cols); first += chunkCols {
 		for _, at := range l.sweep(rows, l.lowered, first, 0) {
-			if r, j := locate(at, first); !visit(rows[r], j) {
+			if r, j := locate(at, first); !visit(rows[r], j, l.floor(rows[r], j, s.sums[at])) {
 				return false
 			}
 		}
@@ -193,22 +205,36 @@ func (l *Level) sweep(rows []int, cols []int32, first, word int) []uint16 {
 			hits[at/64] &^= 1 << (at % 64)
 		}
 	}
-	// A branch on each word would often be mispredicted, so the words with hits are counted off without one.
-	var busy [math.MaxUint8 + 1]uint8
-	count := uint8(0)
-	for k, set := range hits {
-		busy[count] = uint8(k)
-		count += uint8((set | -set) >> 63)
+	s.found = setBits(s.found[:0], hits)
+	return s.found
+}
+
+// setBits appends the places of the bits that are set in the words of a chunk's panels.
+// A branch on each word would often be mispredicted, so the panels and then the words with hits are counted off without one.
+func setBits(found []uint16, hits []uint64) []uint16 {
+	var panels [chunkCols / panelCols]uint8
+	var words [chunkCols / panelCols * hitWords]uint8
+	var busyPanels, busyWords uint64
+	for k := 0; k+hitWords <= len(hits); k += hitWords {
+		panels[busyPanels] = uint8(k)
+		panel := (*[hitWords]uint64)(hits[k:])
+		busyPanels += nonzero(panel[0] | panel[1] | panel[2] | panel[3])
 	}
-	found := s.found[:0]
-	for _, k := range busy[:count] {
+	for _, first := range panels[:busyPanels] {
+		for k, set := range (*[hitWords]uint64)(hits[first:]) {
+			words[busyWords] = first + uint8(k)
+			busyWords += nonzero(set)
+		}
+	}
+	for _, k := range words[:busyWords] {
 		for set := hits[k]; set != 0; set &= set - 1 {
 			found = append(found, uint16(k)*64+uint16(bits.TrailingZeros64(set)))
 		}
 	}
-	s.found = found
 	return found
 }
+
+func nonzero(word uint64) uint64 { return (word | -word) >> 63 }
 
 // locate returns the tile's row and the column of a place in the sums of the chunk that starts at first.
 func locate(at uint16, first int) (r, j int) {

@@ -52,7 +52,7 @@ func (p problem) value(i, j, width int) float64 {
 
 // An outcome is all that one level says.
 type outcome struct {
-	Scanned [][2]int
+	Scanned []Arc
 	Lists   [][]Arc
 	Reach   []float64
 	Moments []float64
@@ -83,8 +83,8 @@ func (p problem) screen(s *Screen, rows []int, reach float64) []outcome {
 					o.Lists[i] = append(o.Lists[i], *arc)
 				}
 			}
-			l.Scan(tile, depths, func(i, j int) bool {
-				o.Scanned = append(o.Scanned, [2]int{i, j})
+			l.Scan(tile, depths, func(i, j int, floor float64) bool {
+				o.Scanned = append(o.Scanned, Arc{From: int32(i), To: int32(j), Floor: floor})
 				return true
 			})
 		}
@@ -95,8 +95,11 @@ func (p problem) screen(s *Screen, rows []int, reach float64) []outcome {
 // check returns the first broken promise of a level.
 func (p problem) check(o outcome, rows []int, width int) error {
 	scanned := map[[2]int]bool{}
-	for _, pair := range o.Scanned {
-		scanned[pair] = true
+	for _, arc := range o.Scanned {
+		i, j := int(arc.From), int(arc.To)
+		if scanned[[2]int{i, j}] = true; arc.Floor >= p.value(i, j, width) {
+			return fmt.Errorf("the scan puts %v at or above its value", arc)
+		}
 	}
 	for _, i := range rows {
 		floors := slices.Repeat([]float64{o.Reach[i]}, p.a.Rows)
@@ -273,9 +276,9 @@ func TestListsAndScansAreClose(t *testing.T) {
 		t.Fatalf("%d pairs scanned, %d listed, least reach %v", len(o.Scanned), len(arcs), slices.Min(o.Reach))
 	}
 	// Rows are shorter than 10, so twice the bound is under 2·√m·10²/2¹⁴ < 0.09.
-	for _, pair := range o.Scanned {
-		if value := p.value(pair[0], pair[1], m); value > 0.09 {
-			t.Errorf("%v was visited at a value of %v", pair, value)
+	for _, arc := range o.Scanned {
+		if value := p.value(int(arc.From), int(arc.To), m); value > 0.09 {
+			t.Errorf("%v was visited at a value of %v", arc, value)
 		}
 	}
 	for _, arc := range arcs {

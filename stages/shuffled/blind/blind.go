@@ -21,7 +21,7 @@ func (s Setting) Validate() error { return model.Regression(s).Validate() }
 // Bytes returns the peak memory of one worker.
 func (s Setting) Bytes() float64 {
 	n, p, m := float64(s.N), float64(s.P), float64(s.M)
-	return model.Regression(s).Bytes() + 8*((n+m+32)*(p+16)+2*n+m) + 1<<19 + 1024*(p+64) + screen.Bytes(s.N, s.P, 1) + cycle.Bytes(s.N)
+	return model.Regression(s).Bytes() + 8*((n+m+64)*(p+16)+8*n+m) + 1<<19 + 1024*(p+64) + screen.Bytes(s.N, s.P, 1) + cycle.Bytes(s.N)
 }
 
 // TrialSeconds estimates the time of one trial that recovers, draws included, on a fast core.

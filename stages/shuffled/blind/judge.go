@@ -22,6 +22,7 @@ import (
 // Forming U takes most of the time, so it is first done in float32. If that moves uᵢ by at most
 // eᵢ, it moves a cycle's cost, Σ uᵢ·(vᵢ − vⱼ), by at most Σ eᵢ‖vᵢ − vⱼ‖. The truth wins if it does with
 // that taken from every arc, and loses if it does with that added. Otherwise U is formed in float64.
+// The screen's own bounds take more from every arc, and they alone settle most trials.
 type judge struct {
 	multiplier *matrix.Multiplier
 	screen     *screen.Screen
@@ -30,7 +31,7 @@ type judge struct {
 	estimate matrix.Dense // YᵀX
 	u, v     matrix.Dense
 	ones     []float64 // the screen's weights
-	order    []int
+	triage   triage
 
 	rough bool      // whether to try float32
 	doubt []float64 // eᵢ
@@ -41,6 +42,8 @@ type judge struct {
 const (
 	// reach is the cost up to which arcs are listed, as a share of the mean gᵢᵢ.
 	reach = 0.09
+	// leastGain is what a run of staying rows must gain to be looked at first, as a share of the same.
+	leastGain = 0.1
 	// leastRough is the least p and m at which float32 pays.
 	leastRough = 32
 	// shortRun is the run of YᵀX, whose error counts most.
@@ -50,22 +53,14 @@ const (
 func newJudge(set isa.Set, n, p, m int) *judge {
 	g := &judge{
 		multiplier: matrix.NewMultiplier(set), screen: screen.New(set),
-		ones: slices.Repeat([]float64{1}, max(p, m)), doubt: make([]float64, n), order: make([]int, 0, n),
+		ones: slices.Repeat([]float64{1}, max(p, m)), doubt: make([]float64, n), triage: newTriage(n),
 	}
 	g.rough = g.multiplier.HasRough() && min(p, m) >= leastRough
 	return g
 }
 
 func (g *judge) recovers(d model.Draw) bool {
-	// Moved rows go first: they added nothing to YᵀX in their own favour, so they fail first.
-	g.v, g.order = d.Shuffled, g.order[:0]
-	for _, moved := range [...]bool{true, false} {
-		for i, j := range d.Perm {
-			if (i != j) == moved {
-				g.order = append(g.order, i)
-			}
-		}
-	}
+	g.v = d.Shuffled
 	if g.rough {
 		if recovered, sure := g.recoversRoughly(d); sure {
 			return recovered
@@ -76,9 +71,9 @@ func (g *judge) recovers(d model.Draw) bool {
 	g.multiplier.Mul(g.estimate, d.Y.T(), d.X.N())
 	g.multiplier.Mul(g.u, d.Y.N(), g.estimate.N())
 	clear(g.doubt)
-	level := g.load(g.u, g.v)
+	level := g.loadGains(d)
 	g.setTerms(level)
-	return g.finder.Find(level, g.order, g) == nil
+	return g.finder.Find(level, g, g.triage.groups[:]...) == nil
 }
 
 func (g *judge) recoversRoughly(d model.Draw) (recovered, sure bool) {
@@ -87,8 +82,14 @@ func (g *judge) recoversRoughly(d model.Draw) (recovered, sure bool) {
 
 	// In Frobenius norms, YᵀX moves by at most its RoughError times ‖Y‖‖X‖, and so uᵢ by ‖yᵢ‖ times that. The second
 	// product adds its own RoughError times ‖yᵢ‖‖YᵀX‖. A hundredth more covers underflow and float64's rounding.
-	copy(g.doubt, g.load(d.Y, d.Y).AA)
-	level, square := g.load(g.u, g.v), 0.0
+	plain := d.Y.Cols == g.v.Cols && &d.Y.Data[0] == &g.v.Data[0] // Y is V, so one pass measures both
+	if !plain {
+		copy(g.doubt, g.load(d.Y, d.Y).AA)
+	}
+	level, square := g.loadGains(d), 0.0
+	if plain {
+		copy(g.doubt, level.BB)
+	}
 	for l := range g.estimate.Cols {
 		square += floats.Dot(g.estimate.Col(l), g.estimate.Col(l))
 	}
@@ -102,24 +103,30 @@ func (g *judge) recoversRoughly(d model.Draw) (recovered, sure bool) {
 	}
 
 	g.setTerms(level)
-	g.lean = -1
-	nodes := g.finder.Find(level, g.order, g)
-	if nodes == nil {
+	groups := g.triage.groups[:]
+	nodes := g.finder.Suspect(level, groups...)
+	if g.lean = 1; nodes == nil || cycle.Cost(g, nodes) <= 0 {
+		return nodes == nil, true
+	}
+	if g.lean = -1; g.finder.Find(level, g, groups...) == nil {
 		return true, true
 	}
 	g.lean = 1
-	cost := 0.0
-	for k, i := range nodes {
-		forth, _ := g.Costs(i, nodes[(k+1)%len(nodes)])
-		cost += forth
-	}
-	return false, cost <= 0 || g.finder.Find(level, g.order, g) != nil
+	return false, g.finder.Find(level, g, groups...) != nil
 }
 
 // load gives the screen two matrices, and returns their one level.
 func (g *judge) load(a, b matrix.Dense) *screen.Level {
 	g.screen.Load(a, g.ones[:a.Cols], b, a.Cols)
 	return &g.screen.Levels[0]
+}
+
+// loadGains returns the level of U and V, and sorts its rows.
+func (g *judge) loadGains(d model.Draw) *screen.Level {
+	copy(g.triage.staying, g.load(g.u, d.X).AB)
+	level := g.load(g.u, g.v)
+	g.triage.sort(d.Perm, level.AB)
+	return level
 }
 
 // setTerms readies the level of U and V for a search, allowing for the doubts.

@@ -74,12 +74,17 @@ func newFamily(cells []cell) family {
 	return f
 }
 
-// group sorts signals into families. It starts from the widest, which gain most by sharing.
+// group sorts signals into families.
 func group(signals []signal) []family {
 	cells := make([]cell, len(signals))
 	for k, sig := range signals {
 		cells[k] = newCell(sig, k)
 	}
+	return groupCells(cells)
+}
+
+// groupCells starts from the widest, which gain most by sharing.
+func groupCells(cells []cell) []family {
 	slices.SortStableFunc(cells, func(a, b cell) int { return cmp.Compare(len(b.weights), len(a.weights)) })
 	var families []family
 	for _, c := range cells {

@@ -16,15 +16,16 @@ import (
 // At t = 1/σ an arc costs t·a + b, up to potentials. The solver screens once, at a
 // guess of t that is a little too low, and raises t just past each bad cycle that
 // it meets (Dinkelbach's iteration). As a ≥ 0 costs only rise, so the screen stays valid.
-// If no cycle is bad at the guess, the cell is screened again, alone, at a lower one.
+// If no cycle is bad at the guess, the cell is screened again at a lower one.
 type solver struct {
 	screen *screen.Screen
 	finder cycle.Finder
 	exact  *screen.Rows
 
-	x, w matrix.Dense
-	rows []int   // 0 to n−1
-	line []point // scratch of searchLine
+	x, w   matrix.Dense
+	solved map[int][]int // a critical cycle of these data, by the width of its cell
+	rows   []int         // 0 to n−1
+	line   []point       // scratch of searchLine
 
 	cell     *cell
 	level    *screen.Level
@@ -41,7 +42,7 @@ const (
 )
 
 func newSolver(set isa.Set, n int) *solver {
-	s := &solver{screen: screen.New(set), exact: screen.NewRows(set), rows: make([]int, n)}
+	s := &solver{screen: screen.New(set), exact: screen.NewRows(set), solved: map[int][]int{}, rows: make([]int, n)}
 	for i := range s.rows {
 		s.rows[i] = i
 	}
@@ -51,6 +52,7 @@ func newSolver(set isa.Set, n int) *solver {
 // solve sets snrs[k] to the critical snr of signal k, whose data are the leading columns of x and w.
 func (s *solver) solve(families []family, x, w matrix.Dense, snrs []float64) {
 	s.x, s.w, s.critical = x, w, s.critical[:0]
+	clear(s.solved)
 	s.exact.Load(x, w)
 	for _, f := range families {
 		s.solveFamily(f, snrs)
@@ -68,22 +70,40 @@ func (s *solver) solveFamily(f family, snrs []float64) {
 		snrs[c.index] = c.power * s.best * s.best
 		return
 	}
+	f = s.informed(f)
 	s.prepare(f)
 	var again []cell
 	for k := range f.cells {
 		c := &f.cells[k]
 		if s.search(c, &s.screen.Levels[k]); s.best >= c.guesses[0] {
-			snrs[c.index] = c.power * s.best * s.best
+			snrs[c.index], s.solved[len(c.weights)] = c.power*s.best*s.best, slices.Clone(s.critical)
 		} else {
 			again = append(again, c.lowered(s.best))
 		}
 	}
-	for _, c := range again {
-		s.solveFamily(newFamily([]cell{c}), snrs)
+	for _, f := range groupCells(again) {
+		s.solveFamily(f, snrs)
 	}
 }
 
-// prepare gives the screen a level for each cell, with terms that bound its costs from its guess up.
+// informed returns the family with the ratios of cycles that were critical at the same widths, for another
+// spectrum. Those are often critical here too, and what they all add to the guesses tightens the screen.
+func (s *solver) informed(f family) family {
+	f.cells = slices.Clone(f.cells)
+	rise := f.t / 2
+	for k := range f.cells {
+		c := &f.cells[k]
+		if nodes := s.solved[len(c.weights)]; len(nodes) > 0 {
+			s.cell = c
+			c.met = max(c.met, s.ratio(nodes))
+		}
+		rise = min(rise, c.met-c.guesses[0])
+	}
+	f.t += max(rise, 0)
+	return f
+}
+
+// prepare gives the screen a level for each cell, with terms that bound its costs from its guess, or the ratio it has met, up.
 func (s *solver) prepare(f family) {
 	weights := f.cells[len(f.cells)-1].weights
 	n, m := s.x.Rows, len(weights)
@@ -93,7 +113,7 @@ func (s *solver) prepare(f family) {
 		c, level := &f.cells[k], &s.screen.Levels[k]
 		// The product is that of the family's t. A higher guess only adds to the cost, as aᵢⱼ ≥ 0,
 		// and a lower one takes at most the difference times ‖sᵢ‖² + ‖sⱼ‖² ≥ aᵢⱼ from it.
-		own := float64(f.t/2) - max(f.t-c.guesses[0], 0)
+		own := float64(f.t/2) - max(f.t-max(c.guesses[0], c.met), 0)
 		for i, square := range level.AA {
 			half, potential := float64(own*square), c.potential(level, i)
 			level.RowTerm[i], level.ColTerm[i] = half+level.AB[i]+potential, half-potential
@@ -129,7 +149,7 @@ func (s *solver) search(c *cell, level *screen.Level) {
 	}
 	margin := firstMargin
 	for s.t = max(s.t, s.best*(1+margin)); !math.IsInf(s.best, 1); s.t = max(s.t, s.best, leastPrecision) * (1 + margin) {
-		nodes := s.finder.Find(level, s.rows, s)
+		nodes := s.finder.Find(level, s, s.rows)
 		if nodes == nil {
 			return
 		}
