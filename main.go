@@ -5,6 +5,7 @@ package main
 import (
 	"embed"
 	"os"
+	"runtime"
 
 	"phaselab/internal/cli"
 )
@@ -14,4 +15,10 @@ import (
 //go:embed go.mod go.deps figures internal pipeline stages tables results/published
 var source embed.FS
 
-func main() { os.Exit(cli.Main(source, os.Args[1:], os.Stdout, os.Stderr)) }
+func main() {
+	// Never touched, this takes no memory, but it spares a short command its many early collections.
+	heapFloor := make([]byte, 32<<20)
+	status := cli.Main(source, os.Args[1:], os.Stdout, os.Stderr)
+	runtime.KeepAlive(heapFloor)
+	os.Exit(status)
+}

@@ -63,9 +63,10 @@ type Sweep struct {
 
 // overlay returns base overridden by the keys that other gives.
 func overlay[T Setting | Sweep](base, other T) T {
-	for field, value := range reflect.ValueOf(other).Fields() {
-		if !value.IsNil() {
-			reflect.ValueOf(&base).Elem().FieldByIndex(field.Index).Set(value)
+	from, to := reflect.ValueOf(&other).Elem(), reflect.ValueOf(&base).Elem()
+	for i := range from.NumField() {
+		if !from.Field(i).IsNil() {
+			to.Field(i).Set(from.Field(i))
 		}
 	}
 	return base
