@@ -37,7 +37,7 @@ func Sample(seed uint64) []outdir.File {
 	}
 
 	x := [][]string{{"sample_id", "collected", "site", "batch"}}
-	y := [][]string{{"run", "batch", "analyst"}}
+	y := [][]string{{"run", "batch", "instrument"}}
 	truth := [][]string{{"y_row", "x_row"}}
 	for _, measure := range measures {
 		x[0] = append(x[0], measure.name)
@@ -59,7 +59,7 @@ func Sample(seed uint64) []outdir.File {
 		}
 		source := batch*batchRows + partner[row%batchRows]
 		water := normals("water", source, len(measures))
-		spectrum := []string{rowText(row), batchName, []string{"Ada", "Noor", "Tomás"}[row/20%3]}
+		spectrum := []string{rowText(row), batchName, []string{"bench", "portable", "µ-cell"}[row/20%3]}
 		for band, e := range normals("noise", row, bands) {
 			absorbance := 0.8 + float64(noise*e)
 			for j, weight := range normals("band", band, len(measures)) {
