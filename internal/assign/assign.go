@@ -16,6 +16,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"phaselab/internal/isa"
 )
@@ -126,10 +127,12 @@ func (s *solver) run(ctx context.Context) error {
 // It runs while every price is 0, so net costs are costs.
 func (s *solver) matchFavourites() {
 	for i := range int32(s.rows) {
-		j, cost, _ := s.bestTwo(i)
-		if j == none {
+		l := &s.lists[i]
+		k := slices.Index(l.cost[:l.length], l.least)
+		if k < 0 {
 			continue
 		}
+		j, cost := l.column[k], l.cost[k]
 		if rival := s.owner[j]; rival != none {
 			if s.paid[rival] <= cost {
 				continue

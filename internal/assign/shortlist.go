@@ -16,6 +16,7 @@ const (
 )
 
 type shortlist struct {
+	least  float64 // the least net cost when the list was drawn up
 	floor  float64 // no column off the list has a lower net cost
 	length int
 	column [listRoom]int32
@@ -29,6 +30,7 @@ type shortlists struct {
 	found   []int32
 	minima  [lanes]float64
 	ranks   [lanes]int64
+	sorted  [lanes]float64
 }
 
 func newShortlists(rows, cols int, k kernels) shortlists {
@@ -60,7 +62,7 @@ func (s *solver) listAll(ctx context.Context) error {
 // list draws up row i's shortlist at the present prices.
 // It returns a column that holds NaN or -Inf, or none.
 func (s *solver) list(i int32, row []float64) (bad int32) {
-	floor := s.cut(row)
+	least, floor := s.cut(row)
 	found := s.below(row, floor)
 	if len(found) == 0 && floor < inf {
 		found = s.ties(i, row, floor)
@@ -76,26 +78,25 @@ func (s *solver) list(i int32, row []float64) (bad int32) {
 		floor, found = net(found[listRoom]), found[:listRoom]
 	}
 	l := &s.lists[i]
-	l.floor, l.length = floor, len(found)
+	l.least, l.floor, l.length = least, floor, len(found)
 	for k, j := range found {
 		l.column[k], l.cost[k] = j, row[j]
 	}
 	return none
 }
 
-// cut returns a net cost that few of the row's columns are below, without sorting.
-func (s *solver) cut(row []float64) float64 {
+// cut returns the row's least net cost, and one that few of its columns are below.
+func (s *solver) cut(row []float64) (least, floor float64) {
 	s.kernels.laneMinima(&s.minima, row, s.price)
 	s.kernels.rank(&s.ranks, &s.minima)
-	var best int64 // rank*lanes + lane, so that choosing needs no branch
+	// Placing the minima by rank needs no branch. Ties leave some ranks vacant.
+	var taken uint32
 	for lane, rank := range &s.ranks {
-		key := rank*lanes + int64(lane)
-		if rank > cutRank {
-			key = 0
-		}
-		best = max(best, key)
+		place := uint(rank) % lanes
+		s.sorted[place] = s.minima[lane]
+		taken |= 1 << place
 	}
-	return s.minima[best%lanes]
+	return s.sorted[0], s.sorted[bits.Len32(taken%(2<<cutRank))-1]
 }
 
 // below returns the columns whose net cost is below limit or NaN, until the next call.
