@@ -16,7 +16,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"phaselab/internal/isa"
 )
@@ -109,7 +108,7 @@ func (s *solver) run(ctx context.Context) error {
 	if err := s.listAll(ctx); err != nil {
 		return err
 	}
-	s.matchFavourites()
+	s.start()
 	// An auction would lower the prices of columns that end unmatched, which must stay 0.
 	if s.rows == s.cols {
 		if done, err := s.matchRows(ctx, s.rows/2); done || err != nil {
@@ -121,26 +120,6 @@ func (s *solver) run(ctx context.Context) error {
 	}
 	_, err := s.matchRows(ctx, math.MaxInt)
 	return err
-}
-
-// matchFavourites gives each column to the cheapest of the rows that like it best.
-// It runs while every price is 0, so net costs are costs.
-func (s *solver) matchFavourites() {
-	for i := range int32(s.rows) {
-		l := &s.lists[i]
-		k := slices.Index(l.cost[:l.length], l.least)
-		if k < 0 {
-			continue
-		}
-		j, cost := l.column[k], l.cost[k]
-		if rival := s.owner[j]; rival != none {
-			if s.paid[rival] <= cost {
-				continue
-			}
-			s.column[rival] = none
-		}
-		s.match(i, j, cost)
-	}
 }
 
 // matchRows matches the free rows, unless it needs more than budget row reads.

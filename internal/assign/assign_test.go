@@ -223,6 +223,30 @@ func TestAwkwardCosts(t *testing.T) {
 	}
 }
 
+// Rows that want one column by a huge margin must not blur the choices of the others.
+func TestHugeMarginsKeepSmallCostsExact(t *testing.T) {
+	const n, bound = 150, 10
+	u, v := noisy(n, 8, 0)
+	small := store(NewProduct(isa.Default(), u, v, nil, nil))
+	bind := func(own, other float64) []int {
+		return solveEveryWay(t, tabulate(n, n, func(i, j int) float64 {
+			switch {
+			case i >= bound:
+				return small.data[i*n+j]
+			case i == j:
+				return own
+			}
+			return other
+		}), 1).Column
+	}
+	want := bind(0, inf)
+	for _, c := range [][2]float64{{1, 1e15}, {-1e15, 1}, {1e15, inf}} {
+		if !slices.Equal(bind(c[0], c[1]), want) {
+			t.Errorf("binding rows by %g against %g changes the matching", c[0], c[1])
+		}
+	}
+}
+
 func TestSmallest(t *testing.T) {
 	for _, d := range []Dense{{}, NewDense(0, 2, nil), NewDense(2, 0, nil), NewDense(1, 1, []float64{-4})} {
 		if got := solveEveryWay(t, d, 0); len(got.Column) != d.rows {

@@ -14,7 +14,8 @@ const (
 
 // auction lowers the prices towards optimal ones by Bertsekas's auction with
 // ε-scaling, and leaves every row unmatched. Its scale is the price range that the
-// searches have reached, so huge costs that no one pays do not swamp small ones.
+// start and the searches have reached, so huge costs that no one pays do not
+// swamp small ones.
 func (s *solver) auction(ctx context.Context) error {
 	scale := -slices.Min(s.price)
 	if scale == 0 || !finite(scale) {
