@@ -225,7 +225,7 @@ func TestAwkwardCosts(t *testing.T) {
 
 // Rows that want one column by a huge margin must not blur the choices of the others.
 func TestHugeMarginsKeepSmallCostsExact(t *testing.T) {
-	const n, bound = 150, 10
+	const n, bound = 400, 10
 	u, v := noisy(n, 8, 0)
 	small := store(NewProduct(isa.Default(), u, v, nil, nil))
 	bind := func(own, other float64) []int {
