@@ -109,10 +109,7 @@ func judgePairs(pairs []pair) []Finding {
 		case p.straddlesEdge():
 			p.Verdict = Reproduced
 		case variance > 0 && !math.IsInf(gap, 0):
-			limit := distuv.StudentsT{Sigma: 1, Nu: p.freedom()}.Quantile(1 - falseAlarms/2/float64(family))
-			if p.rough {
-				limit = roughLimit(limit)
-			}
+			limit := zLimit(distuv.StudentsT{Sigma: 1, Nu: p.freedom()}, family, p.rough)
 			p.judgeZ(gap/math.Sqrt(variance+printed*printed), limit)
 		default:
 			p.Verdict = agreeIf(p.ours.Value.String() == p.theirs.Value.String() || math.Abs(gap) <= printed && !math.IsInf(gap, 0))

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"phaselab/internal/outdir"
 	"phaselab/internal/published"
 	"phaselab/stages"
@@ -37,10 +39,7 @@ var shortfalls = map[pin]float64{
 
 // judgeDiscrepancy judges the points of the double-descent paper's Figure 4.
 func (p *Published) judgeDiscrepancy(r outdir.Record) ([]Finding, error) {
-	limit := criticalZ(len(p.discrepancy))
-	if r.Rough {
-		limit = roughLimit(limit)
-	}
+	limit := zLimit(distuv.UnitNormal, len(p.discrepancy), r.Rough)
 	findings := make([]Finding, len(p.discrepancy))
 	for i, theirs := range p.discrepancy {
 		ours, f, err := counterpart(r, theirs.Series(), theirs.D, theirs.Source)

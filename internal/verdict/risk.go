@@ -14,10 +14,7 @@ import (
 func (p *Published) judgeRisk(r outdir.Record) ([]Finding, error) {
 	const decimals, unit = 4, 1e-4 // as read from the figure
 	// A published error is itself estimated from the paper's few trials.
-	limit := distuv.StudentsT{Sigma: 1, Nu: iid.PaperTrials - 1}.Quantile(1 - falseAlarms/2/float64(len(p.risk)))
-	if r.Rough {
-		limit = roughLimit(limit)
-	}
+	limit := zLimit(distuv.StudentsT{Sigma: 1, Nu: iid.PaperTrials - 1}, len(p.risk), r.Rough)
 	findings := make([]Finding, len(p.risk))
 	for i, theirs := range p.risk {
 		ours, f, err := counterpart(r, theirs.Series(), theirs.N, theirs.Source)

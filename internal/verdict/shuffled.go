@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"phaselab/internal/fault"
 	"phaselab/internal/outdir"
 	"phaselab/internal/sheet"
@@ -78,10 +80,7 @@ func (p *Published) judgeShuffled(r outdir.Record) ([]Finding, error) {
 			family++
 		}
 	}
-	limit := criticalZ(max(family, 1))
-	if r.Rough {
-		limit = roughLimit(limit)
-	}
+	limit := zLimit(distuv.UnitNormal, max(family, 1), r.Rough)
 	var findings []Finding
 	for _, theirs := range p.shuffled {
 		if theirs.table != r.Name {

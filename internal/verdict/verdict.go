@@ -124,13 +124,15 @@ func Applied(findings []Finding) []stages.Correction {
 	return applied
 }
 
-// criticalZ is Bonferroni's two-sided limit, which holds however the comparisons depend on each other.
-func criticalZ(comparisons int) float64 {
-	return distuv.UnitNormal.Quantile(1 - falseAlarms/2/float64(comparisons))
+// zLimit is Bonferroni's two-sided limit for a score of the given law, which holds however the comparisons
+// depend on each other. A rough run gets twice the room, since its standard errors are rough too.
+func zLimit(law distuv.Quantiler, comparisons int, rough bool) float64 {
+	limit := law.Quantile(1 - falseAlarms/2/float64(comparisons))
+	if rough {
+		return 2 * limit
+	}
+	return limit
 }
-
-// roughLimit gives a rough run twice the room, since its standard errors are rough too.
-func roughLimit(limit float64) float64 { return 2 * limit }
 
 func agreeIf(agrees bool) Verdict {
 	if agrees {
