@@ -94,5 +94,5 @@ func (pt descentPoint) projection(quantity projection.Quantity) (projection.Sett
 	if pt.n > d-projection.MinSpare {
 		return setting, fault.Input("d is %d and n is %d; a discrepancy needs d to be at least n + %d", d, pt.n, projection.MinSpare)
 	}
-	return setting, firstError(within("d", &d, 1, maxDiscrepancyD[quantity]), within("kappa", &kappa, 1, maxDiscrepancyKappa))
+	return setting, cmp.Or(within("d", &d, 1, maxDiscrepancyD[quantity]), within("kappa", &kappa, 1, maxDiscrepancyKappa))
 }

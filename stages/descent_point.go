@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"cmp"
 	"math"
 
 	"phaselab/internal/fault"
@@ -39,7 +40,7 @@ func descent(add func(at site, pt descentPoint) (cell, error)) func(site, Settin
 func (s Setting) resolveDescent() (descentPoint, error) {
 	spectrum, err := s.resolveCovariance()
 	pt := descentPoint{n: valueOr(s.N, 0), spectrum: spectrum, noise: valueOr(s.Noise, 1), trials: valueOr(s.Trials, 0)}
-	err = firstError(
+	err = cmp.Or(
 		s.checkGaussian(), err,
 		within("n", s.N, 1, maxSamples),
 		within("ratio", s.Ratio, 1e-6, 1e3),
@@ -64,7 +65,7 @@ func (s Setting) resolveDescent() (descentPoint, error) {
 
 func (s Setting) resolveCovariance() (covariance.Spectrum, error) {
 	spectrum := covariance.Spectrum{Name: covariance.Name(valueOr(s.Covariance, string(covariance.Geometric))), D: valueOr(s.D, 0)}
-	err := firstError(oneOf("covariance", spectrum.Name, covariance.Names), within("d", s.D, 1, maxDimension), within("kappa", s.Kappa, 1, maxKappa))
+	err := cmp.Or(oneOf("covariance", spectrum.Name, covariance.Names), within("d", s.D, 1, maxDimension), within("kappa", s.Kappa, 1, maxKappa))
 	switch {
 	case err != nil:
 	case s.D == nil:

@@ -88,7 +88,7 @@ func rowsRight(at site, pt point, trials int) ([]pipeline.Node[[]int], error) {
 		setting, err = pt.blind()
 		moved = pt.n
 	}
-	if err := firstError(err, pt.checkMemory(matching.Bytes(setting))); err != nil {
+	if err := cmp.Or(err, pt.checkMemory(matching.Bytes(setting))); err != nil {
 		return nil, err
 	}
 	first := blind.Shard{Setting: setting, Moved: moved}

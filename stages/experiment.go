@@ -66,7 +66,7 @@ func (e *Experiment) check() error {
 	case len(e.Rows) == 0:
 		return e.blame(nil, fault.Input("there is no [[row]] to say what to measure; the measures are %s", strings.Join(measureNames(), ", ")))
 	}
-	if err := firstError(within("fold", &e.Fold, 0, 100), checkRange("y_range", e.YRange), e.Sweep.check()); err != nil {
+	if err := cmp.Or(within("fold", &e.Fold, 0, 100), checkRange("y_range", e.YRange), e.Sweep.check()); err != nil {
 		return e.blame(nil, err)
 	}
 	for i := range e.Rows {
@@ -89,7 +89,7 @@ func (e *Experiment) checkRow(row Row) error {
 	case slices.ContainsFunc(e.Rows[:row.index], func(r Row) bool { return strings.EqualFold(r.Name, row.Name) }):
 		return fault.Input("name %q is taken by an earlier row", row.Name)
 	}
-	return firstError(within("decimals", &row.Decimals, 0, 12), checkRange("dense", row.Dense), row.Sweep.check())
+	return cmp.Or(within("decimals", &row.Decimals, 0, 12), checkRange("dense", row.Dense), row.Sweep.check())
 }
 
 func checkRange(key string, ends []float64) error {

@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -75,7 +76,7 @@ func (s Setting) resolve() (point, error) {
 		}
 		pt.moved = new(nearestMoved(*s.MovedShare * float64(pt.n)))
 	}
-	return pt, firstError(
+	return pt, cmp.Or(
 		within("n", s.N, 2, MaxRows),
 		within("m", s.M, 1, MaxColumns),
 		within("p", s.P, 1, MaxColumns),
@@ -90,15 +91,6 @@ func (s Setting) resolve() (point, error) {
 		oneOf("signal", pt.signal, model.Signals),
 		checkSpectrum(pt.spectrum, min(pt.m, pt.p)),
 	)
-}
-
-func firstError(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func within[T int | float64](key string, given *T, low, high T) error {
@@ -170,7 +162,7 @@ func checkMemory(bytes float64, size string) error {
 
 func (pt point) oracle() (oracle.Setting, error) {
 	setting := oracle.Setting{N: pt.n, M: pt.m, Spectrum: pt.spectrum, Design: pt.design}
-	return setting, firstError(pt.checkSquareDiagonal(), checkMemory(setting.Bytes(), fmt.Sprintf("n = %d, m = %d", pt.n, pt.m)))
+	return setting, cmp.Or(pt.checkSquareDiagonal(), checkMemory(setting.Bytes(), fmt.Sprintf("n = %d, m = %d", pt.n, pt.m)))
 }
 
 func (pt point) checkSquareDiagonal() error {

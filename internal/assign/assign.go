@@ -16,6 +16,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"phaselab/internal/isa"
 )
@@ -170,10 +171,4 @@ var inf = math.Inf(1)
 
 func finite(x float64) bool { return math.Abs(x) < inf }
 
-func filled[T any](n int, value T) []T {
-	s := make([]T, n)
-	for i := range s {
-		s[i] = value
-	}
-	return s
-}
+func filled[T any](n int, value T) []T { return slices.Repeat([]T{value}, n) }

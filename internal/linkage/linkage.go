@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"phaselab/internal/matrix"
 )
@@ -174,10 +175,4 @@ func column(v []float64) matrix.Dense {
 	return matrix.Dense{Rows: len(v), Cols: 1, Stride: len(v), Data: v}
 }
 
-func filled[T any](n int, v T) []T {
-	s := make([]T, n)
-	for i := range s {
-		s[i] = v
-	}
-	return s
-}
+func filled[T any](n int, value T) []T { return slices.Repeat([]T{value}, n) }
