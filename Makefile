@@ -21,29 +21,29 @@ build:
 
 test:
 	$(GO) test ./...
-	cd internal/_asm && $(GO) test ./...
+	cd internal/numeric/_asm && $(GO) test ./...
 
 # Needs root, and Debian's slurmd, slurmctld, slurm-client and munge.
 test-slurm:
-	$(GO) test -count=1 -tags slurm -run Slurm ./faulttest
+	$(GO) test -count=1 -tags slurm -run Slurm ./test/faults
 
 lint:
 	$(GOLANGCI_LINT) run ./...
-	cd internal/_asm && $(GOLANGCI_LINT) run ./...
+	cd internal/numeric/_asm && $(GOLANGCI_LINT) run ./...
 
 # PYTHON needs numpy, scipy and lap. BENCH picks parts by name, as in BENCH=tables.
 bench: build
-	$(GO) run ./bench -python $(PYTHON) $(BENCH)
+	$(GO) run ./test/bench -python $(PYTHON) $(BENCH)
 
 generate:
-	cd internal/_asm && $(GO) generate ./...
+	cd internal/numeric/_asm && $(GO) generate ./...
 	$(GO) test . -run TestDepsFile -update
 
 install:
 	$(GO) install -trimpath -ldflags "-X phaselab/internal/cli.version=$(VERSION)" .
 
 dist:
-	scripts/dist.sh
+	.ci/dist
 
 clean:
 	rm -rf bin

@@ -12,7 +12,7 @@ import (
 
 // The binary carries its own source, so that cache keys describe the code that really runs.
 //
-//go:embed go.mod go.deps figures internal pipeline stages tables results/published
+//go:embed go.mod go.deps commands figures internal pipeline stages tables results/published
 var source embed.FS
 
 func main() {

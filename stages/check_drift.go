@@ -7,7 +7,7 @@ import (
 
 	"phaselab/figures"
 	"phaselab/pipeline"
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/shuffled/population"
 	"phaselab/tables"
 )

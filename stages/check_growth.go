@@ -9,7 +9,7 @@ import (
 
 	"phaselab/figures"
 	"phaselab/pipeline"
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/shuffled/theory"
 	"phaselab/stages/shuffled/threshold"
 	"phaselab/tables"

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"phaselab/pipeline"
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/shuffled/model"
 	"phaselab/stages/shuffled/theory"
 	"phaselab/stages/shuffled/xi"

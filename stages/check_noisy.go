@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"phaselab/figures"
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/shuffled/model"
 	"phaselab/stages/shuffled/theory"
 	"phaselab/tables"

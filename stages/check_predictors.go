@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"phaselab/figures"
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/shuffled/model"
 	"phaselab/tables"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"phaselab/pipeline"
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/shuffled/model"
 	"phaselab/stages/shuffled/theory"
 	"phaselab/stages/shuffled/xi"

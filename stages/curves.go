@@ -9,7 +9,7 @@ import (
 	"phaselab/figures"
 	"phaselab/internal/fault"
 	"phaselab/pipeline"
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/shuffled/alternating"
 	"phaselab/stages/shuffled/curve"
 	"phaselab/stages/shuffled/theory"

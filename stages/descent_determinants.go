@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"phaselab/pipeline"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/descent/preserving"
-	"phaselab/stages/estimate"
 	"phaselab/tables"
 )
 

@@ -9,9 +9,9 @@ import (
 	"phaselab/figures"
 	"phaselab/internal/fault"
 	"phaselab/pipeline"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/descent/discrepancy"
 	"phaselab/stages/descent/projection"
-	"phaselab/stages/estimate"
 )
 
 // A discrepancyEffort is a profile's work on the discrepancy experiment.

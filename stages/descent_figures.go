@@ -9,10 +9,10 @@ import (
 	"phaselab/figures"
 	"phaselab/internal/published"
 	"phaselab/pipeline"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/descent/covariance"
 	"phaselab/stages/descent/forecast"
 	"phaselab/stages/descent/theory"
-	"phaselab/stages/estimate"
 )
 
 // A knownMinimum is the bottom of a curve of Theorem 1, from an independent NumPy implementation.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
 	"phaselab/tables"
 )
 

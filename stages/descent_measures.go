@@ -8,9 +8,9 @@ import (
 
 	"phaselab/internal/fault"
 	"phaselab/pipeline"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/descent/forecast"
 	"phaselab/stages/descent/iid"
-	"phaselab/stages/estimate"
 )
 
 // The quantities of the double-descent measures.

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"phaselab/figures"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/descent/discrepancy"
 	"phaselab/stages/descent/projection"
-	"phaselab/stages/estimate"
 	"phaselab/tables"
 )
 

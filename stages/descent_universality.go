@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"phaselab/pipeline"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/descent/covariance"
 	"phaselab/stages/descent/iid"
 	"phaselab/stages/descent/theory"
-	"phaselab/stages/estimate"
 	"phaselab/tables"
 )
 

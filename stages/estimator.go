@@ -9,7 +9,7 @@ import (
 	"phaselab/internal/fault"
 	"phaselab/internal/linkage"
 	"phaselab/pipeline"
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/shuffled/alternating"
 	"phaselab/stages/shuffled/blind"
 	"phaselab/stages/shuffled/matching"

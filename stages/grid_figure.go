@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"phaselab/figures"
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
 	"phaselab/tables"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"phaselab/internal/fault"
 	"phaselab/pipeline"
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/shuffled/alternating"
 	"phaselab/stages/shuffled/hsearch"
 	"phaselab/stages/shuffled/model"

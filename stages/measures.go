@@ -6,9 +6,9 @@ import (
 
 	"phaselab/figures"
 	"phaselab/pipeline"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/descent/forecast"
 	"phaselab/stages/descent/projection"
-	"phaselab/stages/estimate"
 	"phaselab/stages/shuffled/theory"
 )
 

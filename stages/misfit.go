@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
 	"phaselab/tables"
 )
 

@@ -12,8 +12,8 @@ import (
 	"phaselab/figures"
 	"phaselab/internal/fault"
 	"phaselab/internal/sheet"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/descent/forecast"
-	"phaselab/stages/estimate"
 	"phaselab/tables"
 )
 

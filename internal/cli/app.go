@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"phaselab/internal/fault"
-	"phaselab/internal/isa"
+	"phaselab/internal/numeric/isa"
 	"phaselab/internal/outdir"
 	"phaselab/internal/published"
 	"phaselab/internal/verdict"

@@ -14,7 +14,7 @@ import (
 	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
 
-	"phaselab/internal/isa"
+	"phaselab/internal/numeric/isa"
 	"phaselab/pipeline"
 )
 

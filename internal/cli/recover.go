@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"phaselab/internal/dataset"
+	"phaselab/commands/recovery"
+	"phaselab/commands/recovery/dataset"
 	"phaselab/internal/fault"
 	"phaselab/internal/linkage"
 	"phaselab/internal/outdir"
-	"phaselab/internal/rejoin"
 )
 
 type recoverFlags struct {
@@ -73,21 +73,21 @@ func forBoth[T any](flag string, values []T, absent T, x, y *T) error {
 	return nil
 }
 
-func (f recoverFlags) request(xPath, yPath string) (rejoin.Request, error) {
-	r := rejoin.Request{
-		X:      rejoin.Source{Path: xPath, Columns: strings.Join(f.xColumns, ",")},
-		Y:      rejoin.Source{Path: yPath, Columns: strings.Join(f.yColumns, ",")},
-		Method: linkage.Method(f.method), Coefficients: f.coefficients,
+func (f recoverFlags) request(xPath, yPath string) (recovery.Request, error) {
+	r := recovery.Request{
+		X:         recovery.Source{Path: xPath, Columns: strings.Join(f.xColumns, ",")},
+		Y:         recovery.Source{Path: yPath, Columns: strings.Join(f.yColumns, ",")},
+		Estimator: linkage.Estimator(f.method), Coefficients: f.coefficients,
 	}
 	if f.coefficients != "" {
-		r.Method = cmp.Or(r.Method, linkage.Oracle)
+		r.Estimator = cmp.Or(r.Estimator, linkage.Oracle)
 	}
-	r.Method = cmp.Or(r.Method, linkage.Alternating)
+	r.Estimator = cmp.Or(r.Estimator, linkage.Alternating)
 	switch {
-	case !slices.Contains([]linkage.Method{linkage.Alternating, linkage.Paper, linkage.Oracle}, r.Method):
+	case !slices.Contains([]linkage.Estimator{linkage.Alternating, linkage.Paper, linkage.Oracle}, r.Estimator):
 		return r, fault.Input("--method is %q; it must be alternating, paper or oracle", f.method)
-	case (r.Method == linkage.Oracle) != (f.coefficients != ""):
-		return r, fault.Input("--coefficients goes with the oracle method, which needs it; the method is %s", r.Method)
+	case (r.Estimator == linkage.Oracle) != (f.coefficients != ""):
+		return r, fault.Input("--coefficients goes with the oracle method, which needs it; the method is %s", r.Estimator)
 	case slices.Contains(f.blocks, ""):
 		return r, fault.Input("--blocks needs a column in each file")
 	case len(f.headers) > 0 && slices.Min(f.headers) < 0:
@@ -99,14 +99,14 @@ func (f recoverFlags) request(xPath, yPath string) (rejoin.Request, error) {
 		forBoth("header", f.headers, dataset.FindHeader, &r.X.HeaderLine, &r.Y.HeaderLine))
 }
 
-func (a *app) recoverRows(ctx context.Context, request rejoin.Request) error {
-	folder, err := a.folder("recover", rejoin.OutputNames(), request.X.Path, request.Y.Path, request.Coefficients)
+func (a *app) recoverRows(ctx context.Context, request recovery.Request) error {
+	folder, err := a.folder("recover", recovery.OutputNames(), request.X.Path, request.Y.Path, request.Coefficients)
 	if err != nil {
 		return err
 	}
 	// Both files stay in memory to the end; the default would let garbage grow as large as they are.
 	defer debug.SetGCPercent(debug.SetGCPercent(30))
-	join, err := rejoin.Run(ctx, request)
+	join, err := recovery.Run(ctx, request)
 	if err != nil {
 		return err
 	}
@@ -130,8 +130,8 @@ func (a *app) recoverRows(ctx context.Context, request rejoin.Request) error {
 }
 
 // folder returns --out, once it is known to be safe to write the names there.
-func (a *app) folder(command string, names []string, inputs ...string) (rejoin.Folder, error) {
-	folder := rejoin.Folder{Path: a.out, Command: command, Names: names, Inputs: inputs}
+func (a *app) folder(command string, names []string, inputs ...string) (recovery.Folder, error) {
+	folder := recovery.Folder{Path: a.out, Command: command, Names: names, Inputs: inputs}
 	if a.out == "" {
 		return folder, fault.Input("%s needs a folder to write to: add --out DIR", command)
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"phaselab/internal/rejoin"
+	"phaselab/commands/recovery"
 )
 
 func (a *app) sampleCommand() *cobra.Command {
@@ -27,7 +27,7 @@ type sampleFiles struct {
 }
 
 func (a *app) sample() error {
-	files := rejoin.Sample(a.seed)
+	files := recovery.Sample(a.seed)
 	folder, err := a.folder("sample", fileNames(files))
 	if err != nil {
 		return err
@@ -36,7 +36,7 @@ func (a *app) sample() error {
 		return err
 	}
 	path := func(i int) string { return filepath.Join(a.out, files[i].Path) }
-	s := sampleFiles{path(0), path(1), path(2), rejoin.SampleRows, rejoin.SampleMoved}
+	s := sampleFiles{path(0), path(1), path(2), recovery.SampleRows, recovery.SampleMoved}
 	if a.json {
 		return printJSON(a, s)
 	}

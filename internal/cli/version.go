@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"phaselab/internal/isa"
+	"phaselab/internal/numeric/isa"
 	"phaselab/pipeline/fingerprint"
 	"phaselab/stages"
 )

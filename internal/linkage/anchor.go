@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"phaselab/internal/matrix"
-	"phaselab/internal/vector"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/vector"
 )
 
 // An anchor is a pairing that rows keep unless the data say otherwise: Start,
@@ -102,7 +102,7 @@ func (s *solver) anchorAt(partner []int) (*anchor, error) {
 		}
 	}
 	guess := all
-	if s.Method != Oracle && s.x.Rows*s.y.Rows > 30 {
+	if s.Estimator != Oracle && s.x.Rows*s.y.Rows > 30 {
 		guess = s.seed(partner)
 	}
 	a, err := s.settle(partner, guess, nil)

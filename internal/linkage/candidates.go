@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"phaselab/internal/isa"
-	"phaselab/internal/matrix"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/matrix"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"phaselab/internal/matrix"
+	"phaselab/internal/numeric/matrix"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 func find(ctx context.Context, p Problem, printed []int) (*solver, finding, error) {
 	s := newSolver(ctx, p)
 	f, err := s.search(printed)
-	if err != nil || p.Method != Alternating || f.anchor == nil || s.y.Rows <= max(narrow, p.Y.Rows/rowsPerComponent) || p.Y.Cols > mostCondensed {
+	if err != nil || p.Estimator != Alternating || f.anchor == nil || s.y.Rows <= max(narrow, p.Y.Rows/rowsPerComponent) || p.Y.Cols > mostCondensed {
 		return s, f, err
 	}
 	merit := s.merit(f)

@@ -3,7 +3,7 @@ package linkage
 import (
 	"math"
 
-	"phaselab/internal/assign"
+	"phaselab/internal/numeric/assign"
 )
 
 // mostUnsettled bounds the rows of the closing assignment, which stores its costs.

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 
-	"phaselab/internal/matrix"
+	"phaselab/internal/numeric/matrix"
 )
 
 // A block is rows of X and Y that may match one another.

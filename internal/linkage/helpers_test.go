@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"phaselab/internal/matrix"
-	"phaselab/internal/vector"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/vector"
 )
 
 // A pair is two tables and the true row of X for each row of Y, or -1.

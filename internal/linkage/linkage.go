@@ -10,17 +10,17 @@ import (
 	"math"
 	"slices"
 
-	"phaselab/internal/matrix"
+	"phaselab/internal/numeric/matrix"
 )
 
-// A Method is a way to match rows.
-type Method string
+// An Estimator is a way to match rows.
+type Estimator string
 
-// The methods. The empty Method is Alternating.
+// The estimators. The empty Estimator is Alternating.
 const (
-	Alternating Method = "alternating" // regression and matching in turn
-	Paper       Method = "paper"       // estimator (18), on centred columns
-	Oracle      Method = "oracle"      // estimator (9), with given coefficients
+	Alternating Estimator = "alternating" // regression and matching in turn
+	Paper       Estimator = "paper"       // estimator (18), on centred columns
+	Oracle      Estimator = "oracle"      // estimator (9), with given coefficients
 )
 
 // A Problem is two tables of finite numbers, in any units. They may differ in
@@ -32,7 +32,7 @@ type Problem struct {
 	Start []int
 	// XBlock and YBlock, unless both are nil, allow only matches of equal ids.
 	XBlock, YBlock []int
-	Method         Method
+	Estimator      Estimator
 	// Coefficients (X.Cols × Y.Cols) and Intercept (nil for zero) are for Oracle.
 	Coefficients matrix.Dense
 	Intercept    []float64
@@ -113,17 +113,17 @@ func Check(nx, ny, p, m int) error {
 
 // validated returns p with its defaults filled in.
 func (p Problem) validated() (Problem, error) {
-	if p.Method == "" {
-		p.Method = Alternating
+	if p.Estimator == "" {
+		p.Estimator = Alternating
 	}
 	p.Jobs = max(p.Jobs, 1)
 	var few *TooFewRowsError
-	if err := Check(p.X.Rows, p.Y.Rows, p.X.Cols, p.Y.Cols); err != nil && (p.Method == Alternating || !errors.As(err, &few)) {
+	if err := Check(p.X.Rows, p.Y.Rows, p.X.Cols, p.Y.Cols); err != nil && (p.Estimator == Alternating || !errors.As(err, &few)) {
 		return p, err
 	}
 	switch {
-	case p.Method != Alternating && p.Method != Paper && p.Method != Oracle:
-		return p, fmt.Errorf("unknown method %q", p.Method)
+	case p.Estimator != Alternating && p.Estimator != Paper && p.Estimator != Oracle:
+		return p, fmt.Errorf("unknown method %q", p.Estimator)
 	case !finite(p.X) || !finite(p.Y):
 		return p, errors.New("both X and Y must hold finite numbers")
 	case (p.XBlock != nil || p.YBlock != nil) && (len(p.XBlock) != p.X.Rows || len(p.YBlock) != p.Y.Rows):
@@ -131,7 +131,7 @@ func (p Problem) validated() (Problem, error) {
 	case p.Start != nil && len(p.Start) != p.Y.Rows:
 		return p, fmt.Errorf("the starting pairing has %d rows, and Y has %d", len(p.Start), p.Y.Rows)
 	}
-	if p.Method == Oracle {
+	if p.Estimator == Oracle {
 		b := p.Coefficients
 		if b.Rows != p.X.Cols || b.Cols != p.Y.Cols || p.Intercept != nil && len(p.Intercept) != p.Y.Cols {
 			return p, fmt.Errorf("the coefficients are %d×%d, and must be %d×%d with an intercept for every column or none",

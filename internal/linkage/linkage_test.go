@@ -12,8 +12,8 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 	"pgregory.net/rapid"
 
-	"phaselab/internal/matrix"
-	"phaselab/internal/vector"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/vector"
 )
 
 func TestWideFilesAreRecovered(t *testing.T) {
@@ -146,7 +146,7 @@ func TestPrintedEstimatorsAgainstBruteForce(t *testing.T) {
 		r := source(seed)
 		d, b := linear(r, n, 3, 1+seed%3, 1)
 		d = d.moved(r, 0.5)
-		for _, method := range []Method{Paper, Oracle} {
+		for _, method := range []Estimator{Paper, Oracle} {
 			score := func(match []int) (total float64) {
 				for i, j := range match {
 					for c := range b.Cols {
@@ -161,7 +161,7 @@ func TestPrintedEstimatorsAgainstBruteForce(t *testing.T) {
 				}
 				return total
 			}
-			got := score(d.solve(t, Problem{X: d.x, Y: d.y, Method: method, Coefficients: b}).Match)
+			got := score(d.solve(t, Problem{X: d.x, Y: d.y, Estimator: method, Coefficients: b}).Match)
 			for _, other := range combin.Permutations(n, n) {
 				if score(other) > got+1e-9 {
 					t.Fatalf("%s, seed %d: %v scores more", method, seed, other)
@@ -175,10 +175,10 @@ func TestOracleIsTrustedOnlyWithTheRightCoefficients(t *testing.T) {
 	r := source(1)
 	d, b := linear(r, 200, 10, 10, 0.1)
 	d = d.moved(r, 1)
-	if o := d.solve(t, Problem{X: d.x, Y: d.y, Method: Oracle, Coefficients: b}); !o.Trusted || o.right != 200 {
+	if o := d.solve(t, Problem{X: d.x, Y: d.y, Estimator: Oracle, Coefficients: b}); !o.Trusted || o.right != 200 {
 		t.Errorf("%d right: %s", o.right, o.Reason)
 	}
-	if o := d.solve(t, Problem{X: d.x, Y: d.y, Method: Oracle, Coefficients: gaussian(r, 10, 10)}); o.Trusted {
+	if o := d.solve(t, Problem{X: d.x, Y: d.y, Estimator: Oracle, Coefficients: gaussian(r, 10, 10)}); o.Trusted {
 		t.Error(o.Reason)
 	}
 }
@@ -221,7 +221,7 @@ func TestDegenerateTablesGiveAMatching(t *testing.T) {
 			a.Data = rapid.SliceOfN(rapid.SampledFrom([]float64{0, 1, -2, 1e6}), len(a.Data), len(a.Data)).Draw(q, name)
 			return a
 		}
-		p := Problem{X: table("X"), Y: table("Y"), Method: rapid.SampledFrom([]Method{Alternating, Paper, Oracle}).Draw(q, "method")}
+		p := Problem{X: table("X"), Y: table("Y"), Estimator: rapid.SampledFrom([]Estimator{Alternating, Paper, Oracle}).Draw(q, "method")}
 		p.Coefficients = gaussian(source(1), p.X.Cols, p.Y.Cols)
 		if rapid.Bool().Draw(q, "blocks") {
 			p.XBlock = rapid.SliceOfN(rapid.IntRange(0, 3), p.X.Rows, p.X.Rows).Draw(q, "X blocks")
@@ -249,8 +249,8 @@ func TestRefusals(t *testing.T) {
 		"finite":       {X: d.x, Y: column(filled(20, math.NaN()))},
 		"repeats":      {X: d.x, Y: d.y, Start: filled(20, 3)},
 		"block":        {X: d.x, Y: d.y, XBlock: indices(20)},
-		"coefficients": {X: d.x, Y: d.y, Method: Oracle},
-		"unknown":      {X: d.x, Y: d.y, Method: "guess"},
+		"coefficients": {X: d.x, Y: d.y, Estimator: Oracle},
+		"unknown":      {X: d.x, Y: d.y, Estimator: "guess"},
 	} {
 		if _, err := Solve(t.Context(), p); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want an error with %q, got %v", want, err)

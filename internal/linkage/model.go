@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"phaselab/internal/matrix"
-	"phaselab/internal/vector"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/vector"
 )
 
 // A pairing gives each row of Y a row of X, or -1, and a weight in [0, 1].
@@ -152,7 +152,7 @@ func (s *solver) fit(p pairing, previous *model) (*model, error) {
 	m := &model{partner: make([]int, s.y.Cols), rows: make([]omission, s.y.Cols), influence: filled(s.y.Cols, 1.0)}
 	y, scatter := gather(s.y, rows, root), matrix.New(dims, dims)
 	var slopes matrix.Dense
-	if s.Method == Oracle {
+	if s.Estimator == Oracle {
 		fitted := gather(s.x, partners, root)
 		for k, v := range fitted.Data {
 			y.Data[k] -= v
@@ -176,7 +176,7 @@ func (s *solver) fit(p pairing, previous *model) (*model, error) {
 		return nil, err
 	}
 	m.y = product(s.work, scatter.N(), s.y.N())
-	if s.Method == Oracle {
+	if s.Estimator == Oracle {
 		m.x, m.fitted = matrix.New(1, s.x.Cols), product(s.work, scatter.N(), s.x.N())
 	} else {
 		m.fitted = product(s.work, product(s.work, scatter.N(), slopes.N()).N(), m.x.N())

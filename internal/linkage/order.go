@@ -9,7 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/dsp/fourier"
 
-	"phaselab/internal/vector"
+	"phaselab/internal/numeric/vector"
 )
 
 // A line pairs row i of Y with row i+offset of X, or if reversed, offset-i.
@@ -37,7 +37,7 @@ func (s *solver) scanLines() []line {
 	budget := 64 + nx/8
 	m := min(s.y.Rows, 8)
 	p := min(s.x.Rows-1, budget/m, 256/m)
-	if s.Method == Oracle {
+	if s.Estimator == Oracle {
 		p = m
 	}
 	size := 1 << bits.Len(uint(nx+ny-1))

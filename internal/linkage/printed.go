@@ -5,16 +5,16 @@ import (
 	"context"
 	"slices"
 
-	"phaselab/internal/assign"
-	"phaselab/internal/isa"
-	"phaselab/internal/linalg"
-	"phaselab/internal/matrix"
+	"phaselab/internal/numeric/assign"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/linalg"
+	"phaselab/internal/numeric/matrix"
 )
 
 // predict returns X·B + intercept, where B is given for Oracle, and for Paper
 // is XᵀY over the starting pairs.
 func (p Problem) predict(w *linalg.Workspace) matrix.Dense {
-	if p.Method == Paper {
+	if p.Estimator == Paper {
 		rows, partners := pairing{p.Start, filled(p.Y.Rows, 1.0)}.weighty()
 		return product(w, p.X.N(), product(w, pickRows(p.X, partners).T(), pickRows(p.Y, rows).N()).N())
 	}
@@ -31,13 +31,13 @@ func (p Problem) predict(w *linalg.Workspace) matrix.Dense {
 // Oracle also charges half of each squared length, which makes it least
 // squares; that changes nothing unless there are spare rows to choose among.
 func (p Problem) matchAsPrinted(ctx context.Context) ([]int, error) {
-	if p.Method == Paper {
+	if p.Estimator == Paper {
 		p.X, p.Y = centred(p.X), centred(p.Y) // its model has no intercept
 	}
 	fitted, match := p.predict(linalg.New(isa.Default())), filled(p.Y.Rows, -1)
 	term := func(a matrix.Dense) []float64 {
 		half := make([]float64, a.Rows)
-		for k := 0; p.Method == Oracle && k < a.Cols; k++ {
+		for k := 0; p.Estimator == Oracle && k < a.Cols; k++ {
 			for i, v := range a.Col(k) {
 				half[i] += v * v / 2
 			}

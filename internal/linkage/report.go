@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"phaselab/internal/matrix"
-	"phaselab/internal/vector"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/vector"
 )
 
 // likely is the probability that a row needs to count as staying.
@@ -45,7 +45,7 @@ func (s *solver) report(f finding) Result {
 		}
 	}
 	r.MisfitBefore, r.MisfitAfter = misfits(m, s.Start), misfits(m, f.match)
-	if s.Method == Oracle {
+	if s.Estimator == Oracle {
 		r.Coefficients, r.Intercept = s.Coefficients, make([]float64, s.Y.Cols)
 		copy(r.Intercept, s.Intercept)
 	} else {

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"phaselab/internal/matrix"
-	"phaselab/internal/vector"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/vector"
 )
 
 // orderExplains reports that rows of Y fit the rows next to their anchors, or a

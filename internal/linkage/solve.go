@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
-	"phaselab/internal/isa"
-	"phaselab/internal/linalg"
-	"phaselab/internal/matrix"
-	"phaselab/internal/vector"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/linalg"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/vector"
 )
 
 // Match returns the matching of Solve, without the evidence.
@@ -17,7 +17,7 @@ func Match(ctx context.Context, p Problem) ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.Method != Alternating {
+	if p.Estimator != Alternating {
 		return p.matchAsPrinted(ctx)
 	}
 	_, found, err := find(ctx, p, nil)
@@ -32,7 +32,7 @@ func Solve(ctx context.Context, p Problem) (Result, error) {
 		return Result{}, err
 	}
 	var printed []int
-	if p.Method != Alternating {
+	if p.Estimator != Alternating {
 		if printed, err = p.matchAsPrinted(ctx); err != nil {
 			return Result{}, err
 		}
@@ -82,7 +82,7 @@ func newSolver(ctx context.Context, p Problem) *solver {
 	for i, squared := range s.logMarginal {
 		s.logMarginal[i] = marginal.logDensity(squared)
 	}
-	if p.Method == Oracle {
+	if p.Estimator == Oracle {
 		fitted := p.predict(s.work)
 		for k := range fitted.Cols {
 			for j, v := range fitted.Col(k) {
@@ -132,7 +132,7 @@ func (s *solver) search(printed []int) (finding, error) {
 			start[i] = -1
 		}
 	}
-	if s.x.Rows == 0 || len(s.blocks) == 0 || s.Method == Paper && min(s.X.Rows, s.Y.Rows) < s.X.Cols+spareRows {
+	if s.x.Rows == 0 || len(s.blocks) == 0 || s.Estimator == Paper && min(s.X.Rows, s.Y.Rows) < s.X.Cols+spareRows {
 		return finding{match: start}, s.ctx.Err()
 	}
 	a, err := s.anchorAt(start)
@@ -142,7 +142,7 @@ func (s *solver) search(printed []int) (finding, error) {
 	if err != nil {
 		return finding{}, err
 	}
-	best, hinted := finding{match: start, anchor: a}, s.Method == Oracle || len(s.blocks) > 1
+	best, hinted := finding{match: start, anchor: a}, s.Estimator == Oracle || len(s.blocks) > 1
 	// A hunch is worth a try, unless the files are large and chance could explain it.
 	if a.evidence > minEvidence/2+min(s.pairs()/2e5, float64(s.x.Rows*s.y.Rows)/2)*(1-a.kept) {
 		if best, err = s.alternateFrom(a); err != nil || !hinted || s.judge(best) == sound {
@@ -153,7 +153,7 @@ func (s *solver) search(printed []int) (finding, error) {
 		return best, nil
 	}
 	hint := pairing{printed, filled(s.Y.Rows, 1.0)}
-	if s.Method != Oracle {
+	if s.Estimator != Oracle {
 		hint.partner = filled(s.Y.Rows, -1)
 		for b, rows := range s.blocks {
 			for _, i := range rows.y {
@@ -168,7 +168,7 @@ func (s *solver) search(printed []int) (finding, error) {
 		}
 	}
 	loose := &anchor{pairing: pairing{start, make([]float64, len(start))}, model: m}
-	if s.Method != Oracle {
+	if s.Estimator != Oracle {
 		loose.evidence, loose.kept = sum(m.logRatios(hint.partner)), 1 // no pair was picked
 	}
 	other, err := s.alternate(loose, m)

@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"testing"
 
-	"phaselab/internal/matrix"
+	"phaselab/internal/numeric/matrix"
 )
 
 // The surveys print the tables of docs/recover-method.md. MFEAT names a folder

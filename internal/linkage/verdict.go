@@ -99,7 +99,7 @@ func (s *solver) surplus(f finding) float64 {
 			gain += max(ratios[i], -math.Log(float64(s.Y.Rows)))
 		}
 	}
-	if freedom := float64(s.x.Rows * s.y.Rows); s.Method != Oracle && gain > 0 {
+	if freedom := float64(s.x.Rows * s.y.Rows); s.Estimator != Oracle && gain > 0 {
 		cost += freedom / 2 * max(0, math.Log(2+2*gain/freedom)-1)
 	}
 	return gain - cost

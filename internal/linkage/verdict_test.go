@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"phaselab/internal/matrix"
+	"phaselab/internal/numeric/matrix"
 )
 
 // patterns give a column an order.

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"phaselab/internal/linalg"
-	"phaselab/internal/matrix"
-	"phaselab/internal/vector"
+	"phaselab/internal/numeric/linalg"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/vector"
 )
 
 // Inside the package a table is stored transposed, so that Col(i) is row i.

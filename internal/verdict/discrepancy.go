@@ -11,9 +11,9 @@ import (
 
 	"phaselab/internal/outdir"
 	"phaselab/internal/published"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages"
 	"phaselab/stages/descent/discrepancy"
-	"phaselab/stages/estimate"
 	"phaselab/tables"
 )
 

@@ -8,10 +8,10 @@ import (
 
 	"phaselab/internal/outdir"
 	"phaselab/internal/published"
-	"phaselab/internal/random"
 	"phaselab/internal/sheet"
+	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/random"
 	"phaselab/stages"
-	"phaselab/stages/estimate"
 	"phaselab/tables"
 )
 

@@ -8,9 +8,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"phaselab/internal/random"
-	"phaselab/internal/vector"
-	"phaselab/stages/estimate"
+	"phaselab/internal/numeric/vector"
+	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/random"
 )
 
 const (

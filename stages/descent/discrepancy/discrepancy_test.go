@@ -4,10 +4,10 @@ import (
 	"math"
 	"testing"
 
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/descent/covariance"
 	"phaselab/stages/descent/projection"
 	"phaselab/stages/descent/theory"
-	"phaselab/stages/estimate"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"context"
 	"math"
 
-	"phaselab/internal/random"
-	"phaselab/internal/vector"
+	"phaselab/internal/numeric/vector"
+	"phaselab/pipeline/random"
 	"phaselab/stages/descent/projection"
 )
 

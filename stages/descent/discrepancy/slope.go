@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
 )
 
 // A Slope is the power of d that a discrepancy follows.

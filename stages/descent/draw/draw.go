@@ -5,8 +5,8 @@ package draw
 import (
 	"math/rand/v2"
 
-	"phaselab/internal/isa"
-	"phaselab/internal/random"
+	"phaselab/internal/numeric/isa"
+	"phaselab/pipeline/random"
 )
 
 // A Stream is a sequence of independent draws. Its Rand gives coins and shuffles.

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"phaselab/internal/random"
+	"phaselab/pipeline/random"
 )
 
 func TestPoissonFollowsItsLaw(t *testing.T) {

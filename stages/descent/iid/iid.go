@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"math"
 
-	"phaselab/internal/isa"
-	"phaselab/internal/random"
+	"phaselab/internal/numeric/isa"
+	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/random"
 	"phaselab/stages/descent/covariance"
-	"phaselab/stages/estimate"
 )
 
 // MaxKappa is the largest condition number at which the normal equations keep enough digits.

@@ -7,12 +7,12 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"phaselab/internal/isa"
-	"phaselab/internal/random"
-	"phaselab/internal/vector"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/vector"
+	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/random"
 	"phaselab/stages/descent/covariance"
 	"phaselab/stages/descent/theory"
-	"phaselab/stages/estimate"
 )
 
 func geometric(d int, kappa float64) covariance.Spectrum {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"phaselab/internal/matrix"
-	"phaselab/internal/random"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/pipeline/random"
 )
 
 // A Law is that of the rows of Z, where X = ZΣ^(1/2). Each has mean 0 and covariance I.

@@ -4,10 +4,10 @@ import (
 	"math"
 	"testing"
 
-	"phaselab/internal/isa"
-	"phaselab/internal/matrix"
-	"phaselab/internal/random"
-	"phaselab/stages/estimate"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/random"
 )
 
 func TestLawsHaveTheirMoments(t *testing.T) {

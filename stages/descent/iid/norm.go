@@ -3,9 +3,9 @@ package iid
 import (
 	"math"
 
-	"phaselab/internal/random"
-	"phaselab/internal/vector"
-	"phaselab/stages/estimate"
+	"phaselab/internal/numeric/vector"
+	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/random"
 )
 
 // PaperTrials is the number of trials behind a point of the paper's Figure 1.

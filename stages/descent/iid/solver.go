@@ -3,11 +3,11 @@ package iid
 import (
 	"math"
 
-	"phaselab/internal/isa"
-	"phaselab/internal/linalg"
-	"phaselab/internal/matrix"
-	"phaselab/internal/random"
-	"phaselab/internal/vector"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/linalg"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/vector"
+	"phaselab/pipeline/random"
 )
 
 // A solver holds the scratch of one trial after another.

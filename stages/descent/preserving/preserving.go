@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"math"
 
-	"phaselab/internal/random"
+	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/random"
 	"phaselab/stages/descent/draw"
-	"phaselab/stages/estimate"
 )
 
 // A Law names a random matrix. With the fixed M and N, G of independent N(0, 1) entries and s ~ N(0, 1),

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
-	"phaselab/internal/random"
+	"phaselab/pipeline/random"
 	"phaselab/stages/descent/draw"
 )
 

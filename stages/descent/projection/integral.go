@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"phaselab/internal/linalg"
-	"phaselab/internal/matrix"
+	"phaselab/internal/numeric/linalg"
+	"phaselab/internal/numeric/matrix"
 )
 
 // An integral averages a column's residual over that column. If A is XXᵀ without it, the mean is

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/integrate/quad"
 	"gonum.org/v1/gonum/mat"
 
-	"phaselab/internal/random"
+	"phaselab/pipeline/random"
 	"phaselab/stages/descent/covariance"
 )
 

@@ -6,11 +6,11 @@ import (
 	"context"
 	"fmt"
 
-	"phaselab/internal/isa"
-	"phaselab/internal/linalg"
-	"phaselab/internal/matrix"
-	"phaselab/internal/random"
-	"phaselab/internal/vector"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/linalg"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/vector"
+	"phaselab/pipeline/random"
 	"phaselab/stages/descent/covariance"
 	"phaselab/stages/descent/theory"
 )

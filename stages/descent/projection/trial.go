@@ -3,8 +3,8 @@ package projection
 import (
 	"math"
 
-	"phaselab/internal/random"
-	"phaselab/internal/vector"
+	"phaselab/internal/numeric/vector"
+	"phaselab/pipeline/random"
 )
 
 // A column holds what a trial needs of column x of X. With G = (XXᵀ)⁻¹:

@@ -1,9 +1,9 @@
 package surrogate
 
 import (
-	"phaselab/internal/linalg"
-	"phaselab/internal/matrix"
-	"phaselab/internal/vector"
+	"phaselab/internal/numeric/linalg"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/vector"
 )
 
 // A fit holds a draw and its pseudo-inverse.

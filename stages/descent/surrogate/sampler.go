@@ -8,8 +8,8 @@ import (
 	"math"
 	"slices"
 
-	"phaselab/internal/matrix"
-	"phaselab/internal/vector"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/vector"
 	"phaselab/stages/descent/draw"
 )
 

@@ -10,12 +10,12 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 	"pgregory.net/rapid"
 
-	"phaselab/internal/isa"
-	"phaselab/internal/linalg"
-	"phaselab/internal/matrix"
-	"phaselab/internal/random"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/linalg"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/random"
 	"phaselab/stages/descent/draw"
-	"phaselab/stages/estimate"
 )
 
 // At λ = 1 the columns are chosen with probabilities 3/4 and 1/4, so n = 1.

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"math"
 
-	"phaselab/internal/isa"
-	"phaselab/internal/linalg"
-	"phaselab/internal/matrix"
-	"phaselab/internal/random"
-	"phaselab/internal/vector"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/linalg"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/vector"
+	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/random"
 	"phaselab/stages/descent/draw"
-	"phaselab/stages/estimate"
 )
 
 // Sampled is a stage that averages over exact draws from a design.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"phaselab/internal/isa"
+	"phaselab/internal/numeric/isa"
 )
 
 // BenchmarkTrial times a whole trial before, at and past the transition, and reports the part spent after the draws.

@@ -6,9 +6,9 @@ import (
 	"context"
 	"fmt"
 
-	"phaselab/internal/cycle"
-	"phaselab/internal/isa"
-	"phaselab/internal/screen"
+	"phaselab/internal/numeric/cycle"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/screen"
 	"phaselab/stages/shuffled/model"
 )
 

@@ -6,10 +6,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"phaselab/internal/cycle"
-	"phaselab/internal/isa"
-	"phaselab/internal/matrix"
-	"phaselab/internal/screen"
+	"phaselab/internal/numeric/cycle"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/screen"
 	"phaselab/stages/shuffled/model"
 )
 

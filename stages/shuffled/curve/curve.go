@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/shuffled/bisect"
 	"phaselab/stages/shuffled/blind"
 )

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 	"pgregory.net/rapid"
 
-	"phaselab/internal/random"
+	"phaselab/pipeline/random"
 	"phaselab/stages/shuffled/model"
 	"phaselab/stages/shuffled/oracle"
 )

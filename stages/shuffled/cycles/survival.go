@@ -5,8 +5,8 @@ import (
 
 	"gonum.org/v1/gonum/mathext"
 
-	"phaselab/internal/isa"
-	"phaselab/internal/random"
+	"phaselab/internal/numeric/isa"
+	"phaselab/pipeline/random"
 )
 
 // A flat is a setting with B = I, in units of σ.

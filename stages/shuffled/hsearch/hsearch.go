@@ -5,7 +5,7 @@ import (
 	"context"
 	"math/bits"
 
-	"phaselab/internal/isa"
+	"phaselab/internal/numeric/isa"
 	"phaselab/stages/shuffled/bisect"
 	"phaselab/stages/shuffled/blind"
 )

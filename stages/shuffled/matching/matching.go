@@ -5,9 +5,9 @@ package matching
 import (
 	"context"
 
-	"phaselab/internal/assign"
-	"phaselab/internal/isa"
-	"phaselab/internal/matrix"
+	"phaselab/internal/numeric/assign"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/matrix"
 	"phaselab/stages/shuffled/blind"
 	"phaselab/stages/shuffled/model"
 )

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"phaselab/internal/matrix"
-	"phaselab/internal/random"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/pipeline/random"
 )
 
 // A Design is the law of X, whose rows are independent and whose entries have mean 0 and variance 1.

@@ -8,9 +8,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"phaselab/internal/isa"
-	"phaselab/internal/matrix"
-	"phaselab/internal/random"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/pipeline/random"
 )
 
 func filled(set isa.Set, d Design, rows, columns int) matrix.Dense {

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"phaselab/internal/isa"
-	"phaselab/internal/matrix"
-	"phaselab/internal/random"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/pipeline/random"
 )
 
 // Weights returns the singular values of the first m columns, divided by the

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"phaselab/internal/isa"
+	"phaselab/internal/numeric/isa"
 )
 
 func drawOf(r Regression) Draw { return NewSource(isa.Default(), 1, r).Draw(7, 2, 3) }

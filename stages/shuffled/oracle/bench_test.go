@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"testing"
 
-	"phaselab/internal/isa"
-	"phaselab/internal/matrix"
-	"phaselab/internal/random"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/pipeline/random"
 	"phaselab/stages/shuffled/model"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"phaselab/internal/screen"
+	"phaselab/internal/numeric/screen"
 )
 
 // These are tuned by timing, and change no result.

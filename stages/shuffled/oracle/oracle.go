@@ -11,11 +11,11 @@ import (
 	"fmt"
 	"math/bits"
 
-	"phaselab/internal/cycle"
-	"phaselab/internal/isa"
-	"phaselab/internal/matrix"
-	"phaselab/internal/random"
-	"phaselab/internal/screen"
+	"phaselab/internal/numeric/cycle"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/screen"
+	"phaselab/pipeline/random"
 	"phaselab/stages/shuffled/model"
 )
 

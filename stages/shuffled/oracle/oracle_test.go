@@ -10,10 +10,10 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 	"pgregory.net/rapid"
 
-	"phaselab/internal/assign"
-	"phaselab/internal/isa"
-	"phaselab/internal/matrix"
-	"phaselab/internal/random"
+	"phaselab/internal/numeric/assign"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/pipeline/random"
 	"phaselab/stages/shuffled/model"
 )
 

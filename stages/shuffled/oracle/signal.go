@@ -3,7 +3,7 @@ package oracle
 import (
 	"math"
 
-	"phaselab/internal/screen"
+	"phaselab/internal/numeric/screen"
 )
 
 // A signal is what a setting's trials have in common.

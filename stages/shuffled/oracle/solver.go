@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
-	"phaselab/internal/cycle"
-	"phaselab/internal/isa"
-	"phaselab/internal/matrix"
-	"phaselab/internal/screen"
+	"phaselab/internal/numeric/cycle"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/screen"
 )
 
 // A solver finds the largest −Σb/Σa over cycles, which is the critical 1/σ.

@@ -7,12 +7,12 @@ import (
 	"math"
 	"slices"
 
-	"phaselab/internal/assign"
-	"phaselab/internal/isa"
-	"phaselab/internal/matrix"
-	"phaselab/internal/minsum"
-	"phaselab/internal/random"
-	"phaselab/stages/estimate"
+	"phaselab/internal/numeric/assign"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/minsum"
+	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/random"
 	"phaselab/stages/shuffled/model"
 )
 

@@ -3,7 +3,7 @@ package population
 import (
 	"slices"
 
-	"phaselab/internal/random"
+	"phaselab/pipeline/random"
 )
 
 // A law puts mass[i] on the lattice point first+i. A population is the law of a random member.

@@ -10,9 +10,9 @@ import (
 	"context"
 	"fmt"
 
-	"phaselab/internal/isa"
-	"phaselab/internal/random"
-	"phaselab/stages/estimate"
+	"phaselab/internal/numeric/isa"
+	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/random"
 )
 
 // A Setting is n rows of m columns at one snr.

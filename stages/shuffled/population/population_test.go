@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
 )
 
 // lemma1 is log E exp(−θΞ) as (12) prints it.

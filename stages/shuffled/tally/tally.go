@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
 )
 
 func rate[T any](shards [][]T, trials int, hit func(T) bool) estimate.Rate {

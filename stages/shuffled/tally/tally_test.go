@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
 )
 
 func TestOnlyTheFirstTrialsCount(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
 	"phaselab/stages/shuffled/noisy"
 )
 

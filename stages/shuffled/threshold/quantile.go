@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"phaselab/internal/random"
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/random"
 )
 
 const bootstrapSamples = 200

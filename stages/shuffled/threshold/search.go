@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"phaselab/internal/random"
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/random"
 	"phaselab/stages/shuffled/bisect"
 )
 

@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 	"pgregory.net/rapid"
 
-	"phaselab/internal/random"
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/random"
 	"phaselab/stages/shuffled/bisect"
 	"phaselab/stages/shuffled/hsearch"
 )

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"phaselab/internal/random"
-	"phaselab/stages/estimate"
+	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/random"
 )
 
 // Transition measures how abruptly the error rate of oracle trials falls.

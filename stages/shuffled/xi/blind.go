@@ -7,10 +7,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"phaselab/internal/isa"
-	"phaselab/internal/matrix"
-	"phaselab/internal/random"
-	"phaselab/internal/vector"
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/vector"
+	"phaselab/pipeline/random"
 	"phaselab/stages/shuffled/model"
 )
 

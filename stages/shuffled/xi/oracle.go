@@ -4,9 +4,9 @@ import (
 	"context"
 	"math"
 
-	"phaselab/internal/isa"
-	"phaselab/internal/random"
-	"phaselab/stages/estimate"
+	"phaselab/internal/numeric/isa"
+	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/random"
 	"phaselab/stages/shuffled/model"
 )
 

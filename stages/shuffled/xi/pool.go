@@ -4,8 +4,8 @@ import (
 	"context"
 	"math"
 
-	"phaselab/internal/vector"
-	"phaselab/stages/estimate"
+	"phaselab/internal/numeric/vector"
+	"phaselab/pipeline/estimate"
 )
 
 // Pool turns the draws of one Blind stage into the moments of Ξ at Noise = 1/snr.

@@ -1,7 +1,0 @@
-//go:build !amd64 && !arm64
-
-package matrix
-
-import "phaselab/internal/isa"
-
-func roughKernelFor(isa.Set) roughKernel { return roughKernel{} }

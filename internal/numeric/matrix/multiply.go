@@ -1,0 +1,110 @@
+package matrix
+
+import (
+	"fmt"
+	"unsafe"
+
+	"phaselab/internal/numeric/isa"
+)
+
+// A block of the left factor is packed to stay in the second-level cache, while
+// a few columns of the right factor stay in the first.
+const (
+	blockRows  = 240 // a multiple of every kernel's tile height
+	blockDepth = 256
+)
+
+// A Multiplier computes products. Each entry is one chain of fused multiply-adds
+// in the order of the inner index, so the bits do not depend on the kernel.
+// It owns at most half a megabyte of scratch, plus a kilobyte for each column
+// of a Rough product, and is not for concurrent use.
+type Multiplier struct {
+	kernel  kernel
+	scratch []float64
+	tile    tile
+
+	rough    roughKernel
+	narrowed []float32
+}
+
+// NewMultiplier returns a Multiplier that uses the given kernels.
+func NewMultiplier(set isa.Set) *Multiplier {
+	return &Multiplier{kernel: kernelFor(set), rough: roughKernelFor(set)}
+}
+
+// Mul sets c = a·b. It panics if the shapes disagree.
+// No entry of c may be an entry of a or b.
+func (m *Multiplier) Mul(c Dense, a, b Operand) {
+	m.product(c, 1, a, b, false)
+}
+
+// AddMul adds (alpha·a)·b to c, under the same conditions as Mul.
+func (m *Multiplier) AddMul(c Dense, alpha float64, a, b Operand) {
+	m.product(c, alpha, a, b, true)
+}
+
+// Copy sets c = a, under the same conditions as Mul.
+func (m *Multiplier) Copy(c Dense, a Operand) {
+	from, to := a.view(), c.N().view()
+	if from.rows != to.rows || from.cols != to.cols {
+		panic(fmt.Sprintf("matrix: %d×%d does not fill %d×%d", from.rows, from.cols, to.rows, to.cols))
+	}
+	const strip = 32 // rows at a time, so that a transpose finds its lines still in the cache
+	for i := 0; i < to.rows && to.cols > 0; i += strip {
+		m.kernel.pack(to.from(i, 0), to.across, 1, view{from.from(i, 0), min(strip, to.rows-i), to.cols, from.down, from.across})
+	}
+}
+
+func (m *Multiplier) product(dst Dense, alpha float64, left, right Operand, add bool) {
+	a, b, c := left.view(), right.view(), dst.N().view()
+	if a.cols != b.rows || c.rows != a.rows || c.cols != b.cols {
+		panic(fmt.Sprintf("matrix: %d×%d times %d×%d does not give %d×%d", a.rows, a.cols, b.rows, b.cols, c.rows, c.cols))
+	}
+	if c.rows == 0 || c.cols == 0 {
+		return
+	}
+	if a.cols == 0 && !add {
+		for j := range c.cols {
+			clear(dst.Col(j))
+		}
+	}
+	t, height, width := &m.tile, m.kernel.rows, m.kernel.cols
+	for k := 0; k < a.cols; k += blockDepth {
+		t.depth, t.add, t.bStep = min(blockDepth, a.cols-k), add || k > 0, b.down
+		for top := 0; top < c.rows; top += blockRows {
+			rows := min(blockRows, c.rows-top)
+			packed := m.packBlock(alpha, &a, top, k, rows, t.depth)
+			for j := 0; j < c.cols; j += width {
+				t.b = b.from(k, j)
+				t.setColumns(min(width, c.cols-j), b.across, c.across)
+				for i := 0; i < rows; i += height {
+					t.a, t.c, t.rows = packed[i*t.depth:], c.from(top+i, j), min(height, rows-i)
+					m.kernel.multiply(t)
+				}
+			}
+		}
+	}
+	*t = tile{} // Do not keep the caller's matrices alive.
+}
+
+// packBlock copies alpha times the rows×depth block of a at (top, left) into
+// the scratch, as a run of column-major panels one tile high.
+func (m *Multiplier) packBlock(alpha float64, a *view, top, left, rows, depth int) []float64 {
+	height := m.kernel.rows
+	if size := (rows + height - 1) / height * height * depth; len(m.scratch) < size {
+		m.scratch = lineAligned[float64](size)
+	}
+	for i := 0; i < rows; i += height {
+		panel := view{a.from(top+i, left), min(height, rows-i), depth, a.down, a.across}
+		m.kernel.pack(m.scratch[i*depth:], height, alpha, panel)
+	}
+	return m.scratch
+}
+
+// lineAligned returns size zeros that start a cache line, so that no vector load spans two.
+func lineAligned[T float32 | float64](size int) []T {
+	const line = 64
+	s := make([]T, size+line/4)
+	skip := -uintptr(unsafe.Pointer(&s[0])) % line / unsafe.Sizeof(s[0])
+	return s[skip:][:size]
+}

@@ -1,9 +1,0 @@
-//go:build !amd64 && !arm64
-
-package random
-
-import "phaselab/internal/isa"
-
-func uniform(_ isa.Set, s *stream, dst []float64, scale float64) { uniformGo(s, dst, scale) }
-
-func boxMuller(_ isa.Set, values []float64) { boxMullerGo(values) }
