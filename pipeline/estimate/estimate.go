@@ -3,16 +3,45 @@ package estimate
 
 import "math"
 
-// An Estimate is one cell of a result. What does not apply is NaN.
+// An Estimate is one cell of a result. A Std or SE that does not apply is NaN.
 type Estimate struct {
 	Value float64
 	Std   float64 // spread of the repetitions that Value averages
 	SE    float64 // standard error of Value
-	Note  string  // why Value is not finite, or what else a reader must know
+	// Count is the number of independent repetitions that Value averages, or 0 if SE was found in another way.
+	Count int
+	// Trials is the number of draws behind Value, where a figure should state it.
+	Trials int
+	// Band is the 95% interval, where that is not the normal one.
+	Band *Interval
+	Note string // why Value is not finite, or what else a reader must know
 }
 
+// An Interval runs from Low to High.
+type Interval struct{ Low, High float64 }
+
+// Z95 is the half-width of a 95% normal interval, in standard errors.
+const Z95 = 1.959963984540054
+
+// Interval returns the 95% interval, whose ends are NaN for an estimate without an error.
+func (e Estimate) Interval() Interval {
+	if e.Band != nil {
+		return *e.Band
+	}
+	return Interval{e.Value - Z95*e.SE, e.Value + Z95*e.SE}
+}
+
+// WithoutStd drops the spread of single repetitions, so that a table prints the standard error.
+func (e Estimate) WithoutStd() Estimate {
+	e.Std = math.NaN()
+	return e
+}
+
+// WithError returns an estimate with a standard error and no other spread.
+func WithError(value, se float64) Estimate { return Estimate{Value: value, Std: math.NaN(), SE: se} }
+
 // Exact returns an estimate without sampling error.
-func Exact(value float64) Estimate { return Estimate{Value: value, Std: math.NaN(), SE: math.NaN()} }
+func Exact(value float64) Estimate { return WithError(value, math.NaN()) }
 
 // Without returns an infinite or undefined estimate with its cause.
 func Without(value float64, cause string) Estimate {
@@ -34,5 +63,5 @@ func Mean(values []float64) Estimate {
 		squares += float64((v - mean) * (v - mean))
 	}
 	std := math.Sqrt(squares / (n - 1))
-	return Estimate{Value: mean, Std: std, SE: std / math.Sqrt(n)}
+	return Estimate{Value: mean, Std: std, SE: std / math.Sqrt(n), Count: len(values)}
 }

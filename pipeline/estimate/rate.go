@@ -2,9 +2,6 @@ package estimate
 
 import "math"
 
-// Z95 is the half-width of a 95% normal interval, in standard errors.
-const Z95 = 1.959963984540054
-
 // A Rate is a share of independent trials.
 type Rate struct{ Hits, Trials int }
 
@@ -15,6 +12,14 @@ func (r Rate) Share() float64 { return float64(r.Hits) / float64(r.Trials) }
 func (r Rate) SE() float64 {
 	padded := Rate{r.Hits + 2, r.Trials + 4}
 	return math.Sqrt(padded.Share() * (1 - padded.Share()) / float64(padded.Trials))
+}
+
+// Estimate returns the share with its error and its Band.
+func (r Rate) Estimate() Estimate {
+	e := WithError(r.Share(), r.SE())
+	low, high := r.Band()
+	e.Trials, e.Band = r.Trials, &Interval{low, high}
+	return e
 }
 
 // Band returns Wilson's 95% interval.
