@@ -6,12 +6,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"sync"
 
 	"phaselab/commands/recovery/dataset"
 	"phaselab/internal/fault"
 	"phaselab/internal/linkage"
+	"phaselab/internal/outdir"
 	"phaselab/internal/sheet"
 )
 
@@ -73,7 +73,7 @@ func Run(ctx context.Context, r Request) (*Join, error) {
 func readSides(xs, ys Source) (x, y *side, err error) {
 	var xt, yt *dataset.Table
 	var xErr, yErr error
-	split := sameFile(xs.Path, ys.Path) && xs.Tab == ys.Tab
+	split := outdir.SameFile(xs.Path, ys.Path) && xs.Tab == ys.Tab
 	if split {
 		xt, xErr = readTable(xs)
 		yt = xt
@@ -97,12 +97,6 @@ func readSides(xs, ys Source) (x, y *side, err error) {
 		err = divide(x, y)
 	}
 	return x, y, err
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 func readTable(source Source) (*dataset.Table, error) {

@@ -13,7 +13,7 @@ import (
 
 	"phaselab/internal/fault"
 	"phaselab/internal/numeric/isa"
-	"phaselab/internal/outdir"
+	"phaselab/internal/provenance"
 	"phaselab/internal/published"
 	"phaselab/internal/verdict"
 	"phaselab/pipeline"
@@ -94,10 +94,10 @@ func (a *app) newBuilder() *stages.Builder {
 	return &stages.Builder{Graph: pipeline.NewGraph(a.code), Profile: a.profile, Seed: a.seed, Published: a.shipped}
 }
 
-func (a *app) thisRun() (outdir.Run, error) {
+func (a *app) thisRun() (provenance.Run, error) {
 	code, err := a.code.Sum(stages.Package)
 	host, _ := os.Hostname() // A nameless host is a host.
-	return outdir.Run{
+	return provenance.Run{
 		Seed: a.seed, Profile: a.profile.Name, Rough: a.profile.Rough, Code: code,
 		Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, Host: host,
 	}, err

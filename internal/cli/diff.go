@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"phaselab/internal/fault"
-	"phaselab/internal/outdir"
+	"phaselab/internal/provenance"
 	"phaselab/internal/verdict"
 	"phaselab/stages"
 )
@@ -26,16 +26,16 @@ With an experiment file, judge its last run against the numbers that it expects.
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, files []string) error {
 			// With --out, the folder may hold another run than the flags name.
-			wanted := func(r outdir.Record) bool {
+			wanted := func(r provenance.Record) bool {
 				return (r.Seed == a.seed || !cmd.Flags().Changed("seed")) && (r.Profile == a.profile.Name || !cmd.Flags().Changed("profile"))
 			}
 			dir, records, copies, err := a.rerunsOf(files)
 			if err != nil {
 				return err
 			}
-			records = slices.DeleteFunc(records, func(r outdir.Record) bool {
+			records = slices.DeleteFunc(records, func(r provenance.Record) bool {
 				if !wanted(r) {
-					copies = append(copies, outdir.Copy{Name: r.Name, Reason: "made with " + r.Settings()})
+					copies = append(copies, provenance.Copy{Name: r.Name, Reason: "made with " + r.Settings()})
 				}
 				return !wanted(r)
 			})
@@ -49,33 +49,33 @@ With an experiment file, judge its last run against the numbers that it expects.
 
 type diffSummary struct {
 	Findings []verdict.Finding `json:"findings"`
-	NotRerun []outdir.Copy     `json:"not_rerun"`
+	NotRerun []provenance.Copy `json:"not_rerun"`
 }
 
 // rerunsOf returns what the results folder holds or, given an experiment file, the run of that file as it is now.
-func (a *app) rerunsOf(files []string) (outdir.Dir, []outdir.Record, []outdir.Copy, error) {
+func (a *app) rerunsOf(files []string) (provenance.Dir, []provenance.Record, []provenance.Copy, error) {
 	if len(files) == 0 {
 		records, copies, err := a.reruns(a.outDir(""))
 		return a.outDir(""), records, copies, err
 	}
 	file, err := readExperimentFile(files[0])
 	if err != nil {
-		return "", nil, nil, err
+		return provenance.Dir{}, nil, nil, err
 	}
 	j, err := a.build(request{Files: []experimentFile{file}}, addChecked)
 	if err != nil {
-		return "", nil, nil, err
+		return provenance.Dir{}, nil, nil, err
 	}
 	pending, dir := j.outputs[0], j.dir
 	records, _, err := a.reruns(dir)
-	records = slices.DeleteFunc(records, func(r outdir.Record) bool { return r.Name != pending.Name || r.Origin != pending.Origin })
+	records = slices.DeleteFunc(records, func(r provenance.Record) bool { return r.Name != pending.Name || r.Origin != pending.Origin })
 	if err == nil && len(records) == 0 {
 		err = fmt.Errorf("%s holds no run of %s as it is now, made here by this code: run `phaselab run %[2]s` first", dir, files[0])
 	}
 	return dir, records, nil, err
 }
 
-func (a *app) diff(dir outdir.Dir, records []outdir.Record, copies []outdir.Copy, against, published string) error {
+func (a *app) diff(dir provenance.Dir, records []provenance.Record, copies []provenance.Copy, against, published string) error {
 	if against != "" && published != "" {
 		return fault.Input("give --against or --published, not both")
 	}
@@ -88,14 +88,14 @@ func (a *app) diff(dir outdir.Dir, records []outdir.Record, copies []outdir.Copy
 	if against == "" {
 		findings, err = a.judge(records, published)
 	} else {
-		findings, err = verdict.Against(records, dir, outdir.Dir(against))
+		findings, err = verdict.Against(records, dir, provenance.In(against))
 		otherSide = func(verdict.Finding) string { return "other run" }
 	}
 	if err != nil {
 		return err
 	}
 	if a.json {
-		err = printJSON(a, diffSummary{append([]verdict.Finding{}, findings...), append([]outdir.Copy{}, copies...)})
+		err = printJSON(a, diffSummary{append([]verdict.Finding{}, findings...), append([]provenance.Copy{}, copies...)})
 	} else {
 		a.printFindings(records, findings, otherSide)
 		for _, c := range copies {
@@ -114,15 +114,15 @@ func (a *app) diff(dir outdir.Dir, records []outdir.Record, copies []outdir.Copy
 }
 
 // printGaps says what a diff leaves unjudged, so that a partial one is not taken for the whole.
-func (a *app) printGaps(records []outdir.Record, copies []outdir.Copy, findings []verdict.Finding, usersNumbers bool) {
+func (a *app) printGaps(records []provenance.Record, copies []provenance.Copy, findings []verdict.Finding, usersNumbers bool) {
 	var absent []string
 	for _, builtin := range stages.Builtins {
-		if !slices.ContainsFunc(records, func(r outdir.Record) bool { return r.Name == builtin.Name }) &&
-			!slices.ContainsFunc(copies, func(c outdir.Copy) bool { return c.Name == builtin.Name }) {
+		if !slices.ContainsFunc(records, func(r provenance.Record) bool { return r.Name == builtin.Name }) &&
+			!slices.ContainsFunc(copies, func(c provenance.Copy) bool { return c.Name == builtin.Name }) {
 			absent = append(absent, builtin.Name)
 		}
 	}
-	if len(absent) > 0 && slices.ContainsFunc(records, func(r outdir.Record) bool { return r.Builtin }) {
+	if len(absent) > 0 && slices.ContainsFunc(records, func(r provenance.Record) bool { return r.Builtin }) {
 		a.printProse(0, "not run: %s", strings.Join(absent, ", "))
 	}
 	for _, r := range records {

@@ -7,13 +7,13 @@ import (
 
 	"golang.org/x/term"
 
-	"phaselab/internal/outdir"
+	"phaselab/internal/provenance"
 	"phaselab/internal/verdict"
 	"phaselab/tables"
 )
 
 // printFindings shows each output, with every judged cell beside the other side's value.
-func (a *app) printFindings(records []outdir.Record, findings []verdict.Finding, otherSide func(verdict.Finding) string) {
+func (a *app) printFindings(records []provenance.Record, findings []verdict.Finding, otherSide func(verdict.Finding) string) {
 	for _, record := range records {
 		a.printf("%s: %s (%s)\n", record.Name, tables.Printable(record.Title), record.Settings())
 		if record.Table != nil {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"phaselab/internal/fault"
-	"phaselab/internal/outdir"
+	"phaselab/internal/provenance"
 	"phaselab/internal/verdict"
 	"phaselab/pipeline"
 	"phaselab/stages"
@@ -20,7 +20,7 @@ type job struct {
 	graph   *pipeline.Graph
 	outputs []stages.Pending // the built-in ones first
 	builtin int
-	dir     outdir.Dir
+	dir     provenance.Dir
 }
 
 func targetHelp() string {
@@ -131,16 +131,16 @@ func (a *app) survey(args []string) (job, error) {
 
 // outDir keeps every run but the reference one away from the committed results.
 // Experiment is the name of the user's experiment, if the run has one.
-func (a *app) outDir(experiment string) outdir.Dir {
+func (a *app) outDir(experiment string) provenance.Dir {
 	name := experiment
 	if a.profile.Name != stages.DefaultProfile || a.seed != stages.DefaultSeed {
 		name = strings.TrimPrefix(fmt.Sprintf("%s-%s-seed%d", name, a.profile.Name, a.seed), "-")
 	}
 	switch {
 	case a.out != "":
-		return outdir.Dir(a.out)
+		return provenance.In(a.out)
 	case name == "":
-		return resultsFolder
+		return provenance.In(resultsFolder)
 	}
-	return outdir.Dir(filepath.Join(resultsFolder, "runs", name))
+	return provenance.In(filepath.Join(resultsFolder, "runs", name))
 }

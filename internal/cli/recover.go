@@ -130,8 +130,8 @@ func (a *app) recoverRows(ctx context.Context, request recovery.Request) error {
 }
 
 // folder returns --out, once it is known to be safe to write the names there.
-func (a *app) folder(command string, names []string, inputs ...string) (recovery.Folder, error) {
-	folder := recovery.Folder{Path: a.out, Command: command, Names: names, Inputs: inputs}
+func (a *app) folder(command string, names []string, inputs ...string) (outdir.Shared, error) {
+	folder := outdir.Shared{Dir: outdir.Dir(a.out), Command: command, Names: names, Inputs: inputs}
 	if a.out == "" {
 		return folder, fault.Input("%s needs a folder to write to: add --out DIR", command)
 	}

@@ -121,7 +121,7 @@ func (a *app) risk(ctx context.Context, query stages.RiskQuery) error {
 		return err
 	}
 	if a.json {
-		summary := riskSummary{Covariance: curve.Covariance, D: curve.D, Noise: curve.Noise, Assumption: stages.WeightAssumption, Out: string(j.dir)}
+		summary := riskSummary{Covariance: curve.Covariance, D: curve.D, Noise: curve.Noise, Assumption: stages.WeightAssumption, Out: string(j.dir.Dir)}
 		for _, p := range curve.Points {
 			summary.Points = append(summary.Points, riskPoint{p.N, p.MSE(), p.Bias, p.Variance, p.Ridge})
 		}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"phaselab/internal/outdir"
+	"phaselab/internal/provenance"
 	"phaselab/internal/verdict"
 	"phaselab/stages"
 )
@@ -52,7 +52,7 @@ func (a *app) run(ctx context.Context, targets []string) error {
 		return err
 	}
 	stats := a.runner.Stats
-	summary := runSummary{stats.Ran, stats.Cached, stats.Units, time.Since(start).Round(time.Millisecond).Seconds(), string(j.dir)}
+	summary := runSummary{stats.Ran, stats.Cached, stats.Units, time.Since(start).Round(time.Millisecond).Seconds(), string(j.dir.Dir)}
 	findings, err := a.judge(records, "")
 	if err != nil {
 		return err
@@ -78,7 +78,7 @@ func differences(findings []verdict.Finding) error {
 }
 
 // judge compares reruns with the published numbers, those in dir if it is given.
-func (a *app) judge(records []outdir.Record, dir string) ([]verdict.Finding, error) {
+func (a *app) judge(records []provenance.Record, dir string) ([]verdict.Finding, error) {
 	published, err := a.published(dir)
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 
 	"phaselab/figures"
 	"phaselab/internal/outdir"
+	"phaselab/internal/provenance"
 	"phaselab/internal/report"
 	"phaselab/internal/verdict"
 	"phaselab/pipeline"
@@ -69,7 +70,7 @@ func (o finished) files() []outdir.File {
 }
 
 // save draws and writes the outputs of a graph that has run.
-func (a *app) save(ctx context.Context, j job) ([]outdir.Record, error) {
+func (a *app) save(ctx context.Context, j job) ([]provenance.Record, error) {
 	outputs := j.finish()
 	if err := a.compute(ctx, j.graph); err != nil {
 		return nil, err
@@ -78,11 +79,11 @@ func (a *app) save(ctx context.Context, j job) ([]outdir.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	records, restored := make([]outdir.Record, len(outputs)), make([][]string, len(outputs))
+	records, restored := make([]provenance.Record, len(outputs)), make([][]string, len(outputs))
 	var writers errgroup.Group
 	writers.SetLimit(a.jobs)
 	for i, o := range outputs {
-		records[i] = outdir.Record{Output: o.Output, Run: run, Builtin: o.builtin}
+		records[i] = provenance.Record{Output: o.Output, Run: run, Builtin: o.builtin}
 		for _, node := range o.nodes {
 			records[i].StageKeys = append(records[i].StageKeys, pipeline.KeyOf(node).String())
 		}
@@ -103,7 +104,7 @@ func (a *app) logRestored(lines []string, err error) error {
 }
 
 // saveSummaries rewrites the report and values.tex from all that the folder holds, whichever run made it.
-func (a *app) saveSummaries(dir outdir.Dir) error {
+func (a *app) saveSummaries(dir provenance.Dir) error {
 	var page report.Page
 	var err error
 	if page.Records, page.NotRerun, err = a.reruns(dir); err != nil {
@@ -124,7 +125,7 @@ func (a *app) saveSummaries(dir outdir.Dir) error {
 	}
 	page.PNGs = map[string][]byte{}
 	for _, record := range page.Records {
-		if path, ok := record.File(".png"); ok {
+		if path, ok := record.Files.Find(".png"); ok {
 			if page.PNGs[record.Name], err = os.ReadFile(dir.Path(path)); err != nil {
 				return err
 			}
@@ -141,7 +142,7 @@ func (a *app) saveSummaries(dir outdir.Dir) error {
 	return a.logRestored(dir.SaveSummaries([]outdir.File{{Path: "report.html", Data: html}, {Path: "tables/values.tex", Data: tables.Lookup(values)}}))
 }
 
-func (a *app) reruns(dir outdir.Dir) ([]outdir.Record, []outdir.Copy, error) {
+func (a *app) reruns(dir provenance.Dir) ([]provenance.Record, []provenance.Copy, error) {
 	run, err := a.thisRun()
 	if err != nil {
 		return nil, nil, err

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"phaselab/internal/outdir"
+	"phaselab/internal/provenance"
 	"phaselab/internal/script"
 	"phaselab/internal/verdict"
 	"phaselab/tables"
@@ -18,9 +18,9 @@ import (
 
 // A Page is all that the report shows.
 type Page struct {
-	Records  []outdir.Record
+	Records  []provenance.Record
 	Findings []verdict.Finding
-	NotRerun []outdir.Copy
+	NotRerun []provenance.Copy
 	PNGs     map[string][]byte // by output name
 }
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"phaselab/internal/outdir"
+	"phaselab/internal/provenance"
 	"phaselab/internal/verdict"
 	"phaselab/stages"
 	"phaselab/tables"
@@ -21,7 +21,7 @@ func sample(suffix string) Page {
 	fix := []stages.Correction{{Name: s("swap"), Text: s("The rows are swapped.")}}
 	name := s("one")
 	return Page{
-		Records: []outdir.Record{{
+		Records: []provenance.Record{{
 			Output: stages.Output{
 				Name: name, Title: s("τₕ at 10⁻⁴"), Caption: s("Caption"), Notes: []string{s("Note")},
 				Claims: []stages.Claim{
@@ -35,7 +35,7 @@ func sample(suffix string) Page {
 					}}},
 				},
 			},
-			Run:       outdir.Run{Seed: 7, Profile: s("quick"), Code: s("c0de"), Go: s("go1"), Platform: s("plan9"), Host: "private-host"},
+			Run:       provenance.Run{Seed: 7, Profile: s("quick"), Code: s("c0de"), Go: s("go1"), Platform: s("plan9"), Host: "private-host"},
 			StageKeys: []string{s("key")},
 		}},
 		Findings: []verdict.Finding{
@@ -44,7 +44,7 @@ func sample(suffix string) Page {
 			{Output: name, Row: s("curve"), Column: s("0.5"), Point: true, Ours: s("0.1"), Theirs: s("0.2"), Verdict: verdict.KnownToDiffer, Detail: s("near")},
 			{Output: name, Claim: s("rises"), Theirs: s("It rises."), Ours: s("Slope 2."), Verdict: verdict.Reproduced, Detail: s("just")},
 		},
-		NotRerun: []outdir.Copy{{Name: s("two"), Reason: s("a shipped copy")}},
+		NotRerun: []provenance.Copy{{Name: s("two"), Reason: s("a shipped copy")}},
 		PNGs:     map[string][]byte{name: {0xfb, 0xff, 0xfe}},
 	}
 }
@@ -117,7 +117,7 @@ func TestRoughRunWarns(t *testing.T) {
 func TestPartsNameTheirPaper(t *testing.T) {
 	var p Page
 	for _, name := range []string{"table1", "figure2", "descent-figure2", "mine"} {
-		p.Records = append(p.Records, outdir.Record{Output: stages.Output{Name: name}, Builtin: name != "mine"})
+		p.Records = append(p.Records, provenance.Record{Output: stages.Output{Name: name}, Builtin: name != "mine"})
 	}
 	expect(t, words(render(t, p)), true, "2310.20438) table1 table1 figure2 figure2 “Exact", "1912.04533) descent-figure2", "Other outputs mine")
 	expect(t, words(render(t, sample(""))), false, "Other outputs")

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"phaselab/internal/outdir"
+	"phaselab/internal/provenance"
 	"phaselab/internal/verdict"
 	"phaselab/stages"
 	"phaselab/tables"
@@ -17,7 +17,7 @@ type view struct {
 	Kinds       []kind
 	Different   []difference
 	Known       []difference
-	Rough       []outdir.Record
+	Rough       []provenance.Record
 	Sections    []section
 	Corrections []stages.Correction
 }
@@ -36,7 +36,7 @@ type difference struct {
 
 // A section is one output.
 type section struct {
-	outdir.Record
+	provenance.Record
 	Part     string // the heading of the part that this section opens, if it does
 	Anchor   string
 	PNG      []byte
@@ -109,7 +109,7 @@ var parts = map[string]string{
 	"descent": "“Exact expressions for double descent and implicit regularization via surrogate random design” (arXiv 1912.04533)",
 }
 
-func partOf(r outdir.Record) string {
+func partOf(r provenance.Record) string {
 	if i := stages.Position(r.Name); r.Builtin && i < len(stages.Builtins) {
 		return cmp.Or(parts[stages.Builtins[i].Target], otherOutputs)
 	}
@@ -164,7 +164,7 @@ func countKinds(findings []verdict.Finding) []kind {
 	return kinds
 }
 
-func newSection(record outdir.Record, findings []verdict.Finding, png []byte) section {
+func newSection(record provenance.Record, findings []verdict.Finding, png []byte) section {
 	s := section{Record: record, Anchor: anchor(record.Name), PNG: png, Findings: findings}
 	if record.Table != nil {
 		s.Bands = fold(record.Table, verdict.ByCell(findings, record.Name))

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"phaselab/internal/outdir"
+	"phaselab/internal/provenance"
 	"phaselab/internal/sheet"
 	"phaselab/tables"
 )
@@ -22,7 +22,7 @@ type pair struct {
 
 // Against compares reruns with the CSV files of another results folder, allowing for the sampling
 // errors of both.
-func Against(records []outdir.Record, dir, other outdir.Dir) ([]Finding, error) {
+func Against(records []provenance.Record, dir, other provenance.Dir) ([]Finding, error) {
 	var pairs []pair
 	for _, r := range records {
 		r.Rough = r.Rough || other.IsRough(r.Name)
@@ -38,7 +38,7 @@ func Against(records []outdir.Record, dir, other outdir.Dir) ([]Finding, error) 
 	return judgePairs(pairs), nil
 }
 
-func tablePairs(r outdir.Record, other outdir.Dir) ([]pair, error) {
+func tablePairs(r provenance.Record, other provenance.Dir) ([]pair, error) {
 	if r.Table == nil {
 		return nil, nil
 	}
@@ -62,9 +62,9 @@ func tablePairs(r outdir.Record, other outdir.Dir) ([]pair, error) {
 }
 
 // figurePairs matches the points that two figures have at the same x. Points placed adaptively may have no partner.
-func figurePairs(r outdir.Record, dir, other outdir.Dir) ([]pair, error) {
+func figurePairs(r provenance.Record, dir, other provenance.Dir) ([]pair, error) {
 	path := "figures/" + r.Name + ".csv"
-	if _, ok := r.File(path); !ok {
+	if _, ok := r.Files.Find(path); !ok {
 		return nil, nil
 	}
 	read := readPoints

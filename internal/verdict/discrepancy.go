@@ -9,7 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"phaselab/internal/outdir"
+	"phaselab/internal/provenance"
 	"phaselab/internal/published"
 	"phaselab/pipeline/estimate"
 	"phaselab/stages"
@@ -38,7 +38,7 @@ var shortfalls = map[pin]float64{
 }
 
 // judgeDiscrepancy judges the points of the double-descent paper's Figure 4.
-func (p *Published) judgeDiscrepancy(r outdir.Record) ([]Finding, error) {
+func (p *Published) judgeDiscrepancy(r provenance.Record) ([]Finding, error) {
 	limit := zLimit(distuv.UnitNormal, len(p.discrepancy), r.Rough)
 	findings := make([]Finding, len(p.discrepancy))
 	for i, theirs := range p.discrepancy {

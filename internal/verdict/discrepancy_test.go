@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"phaselab/internal/outdir"
+	"phaselab/internal/provenance"
 	"phaselab/internal/published"
 	"phaselab/stages"
 )
@@ -17,7 +18,7 @@ func TestEveryPointOfFigure4IsJudged(t *testing.T) {
 	if err != nil || len(p.discrepancy) != 348 {
 		t.Fatal(err)
 	}
-	record := outdir.Record{Output: stages.Output{Name: discrepancyFigure}, Builtin: true}
+	record := provenance.Record{Output: stages.Output{Name: discrepancyFigure}, Builtin: true}
 	for _, point := range p.discrepancy {
 		// A tenth off is within the paper's stopping rule, however narrow the band is drawn.
 		value := 1.1 * point.Value
@@ -41,8 +42,8 @@ func TestEveryPointOfFigure4IsJudged(t *testing.T) {
 
 func TestTwoRunsOfFigure4AreComparedByTheirBands(t *testing.T) {
 	const path = "figures/" + discrepancyFigure + ".csv"
-	run := func(lines string) outdir.Dir {
-		dir := outdir.Dir(t.TempDir())
+	run := func(lines string) provenance.Dir {
+		dir := provenance.In(t.TempDir())
 		if err := os.Mkdir(filepath.Dir(dir.Path(path)), 0o777); err != nil {
 			t.Fatal(err)
 		}
@@ -53,11 +54,11 @@ func TestTwoRunsOfFigure4AreComparedByTheirBands(t *testing.T) {
 	}
 	ours := run("bias,diag_exp,0.4,10,0.40,0.38,0.42,64\nbias,diag_exp,0.4,20,0.20,0.19,0.21,64\n")
 	theirs := run("bias,diag_exp,0.4,10,0.42,0.40,0.44,64\nbias,diag_exp,0.4,20,0.25,0.24,0.26,64\n")
-	records := []outdir.Record{{Output: stages.Output{Name: discrepancyFigure}, Builtin: true, Files: []outdir.Written{{Path: path}}}}
+	records := []provenance.Record{{Output: stages.Output{Name: discrepancyFigure}, Builtin: true, Files: outdir.Manifest{{Path: path}}}}
 	if findings, err := Against(records, ours, theirs); err != nil || Tally(findings) != "1 reproduced, 1 different" {
 		t.Errorf("%s, %v", Tally(findings), err)
 	}
-	if findings, err := Against(records, ours, outdir.Dir(t.TempDir())); err != nil || len(findings) > 0 {
+	if findings, err := Against(records, ours, provenance.In(t.TempDir())); err != nil || len(findings) > 0 {
 		t.Errorf("against a run without the figure: %v, %v", findings, err)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"phaselab/internal/fault"
-	"phaselab/internal/outdir"
+	"phaselab/internal/provenance"
 	"phaselab/internal/sheet"
 	"phaselab/tables"
 )
@@ -17,7 +17,7 @@ func CheckExpected(path string, t *tables.Table) error {
 }
 
 // judgeExpected compares a user's experiment with the numbers that it expects, if it names any.
-func judgeExpected(r outdir.Record) ([]Finding, error) {
+func judgeExpected(r provenance.Record) ([]Finding, error) {
 	if r.Expected == "" {
 		return nil, nil
 	}

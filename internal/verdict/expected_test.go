@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"phaselab/internal/outdir"
+	"phaselab/internal/provenance"
 	"phaselab/tables"
 )
 
@@ -23,7 +23,7 @@ func TestRoundingIsHalfTheLastDigit(t *testing.T) {
 
 func TestExpectedAllowsForBothErrorsAndTheDigits(t *testing.T) {
 	none := tables.Absent()
-	r := outdir.Record{}
+	r := provenance.Record{}
 	r.Expected = filepath.Join(t.TempDir(), "expected.csv")
 	r.Table = &tables.Table{
 		Columns: []tables.Heading{{Name: "exact"}, {Name: "simulated"}, {Name: "inf"}, {Name: "none"}},

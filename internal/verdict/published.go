@@ -1,7 +1,7 @@
 package verdict
 
 import (
-	"phaselab/internal/outdir"
+	"phaselab/internal/provenance"
 	"phaselab/internal/published"
 	"phaselab/tables"
 )
@@ -31,11 +31,11 @@ func ReadPublished(source published.Source) (*Published, error) {
 }
 
 // Judge compares a rerun with what was published about it, or what its experiment file expects.
-func (p *Published) Judge(r outdir.Record) ([]Finding, error) {
+func (p *Published) Judge(r provenance.Record) ([]Finding, error) {
 	if !r.Builtin {
 		return judgeExpected(r)
 	}
-	var judge func(outdir.Record) ([]Finding, error)
+	var judge func(provenance.Record) ([]Finding, error)
 	switch r.Name {
 	case "descent-figure1":
 		judge = p.judgeRisk
@@ -48,7 +48,7 @@ func (p *Published) Judge(r outdir.Record) ([]Finding, error) {
 	return append(numbers, judgeClaims(r)...), err
 }
 
-func judgeClaims(r outdir.Record) []Finding {
+func judgeClaims(r provenance.Record) []Finding {
 	findings := make([]Finding, len(r.Claims))
 	for i, claim := range r.Claims {
 		f := Finding{Output: r.Name, Claim: claim.Name, Ours: claim.Evidence, Theirs: claim.Statement, Z: tables.Absent(), Verdict: agreeIf(claim.Holds)}

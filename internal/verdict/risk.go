@@ -5,13 +5,13 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"phaselab/internal/outdir"
+	"phaselab/internal/provenance"
 	"phaselab/stages/descent/iid"
 	"phaselab/tables"
 )
 
 // judgeRisk judges the points of the double-descent paper's Figure 1.
-func (p *Published) judgeRisk(r outdir.Record) ([]Finding, error) {
+func (p *Published) judgeRisk(r provenance.Record) ([]Finding, error) {
 	const decimals, unit = 4, 1e-4 // as read from the figure
 	// A published error is itself estimated from the paper's few trials.
 	limit := zLimit(distuv.StudentsT{Sigma: 1, Nu: iid.PaperTrials - 1}, len(p.risk), r.Rough)

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"phaselab/internal/fault"
-	"phaselab/internal/outdir"
+	"phaselab/internal/provenance"
 	"phaselab/internal/sheet"
 	"phaselab/stages"
 	"phaselab/tables"
@@ -73,7 +73,7 @@ func readShuffled(s *sheet.Sheet) ([]listedCell, error) {
 	return cells, nil
 }
 
-func (p *Published) judgeShuffled(r outdir.Record) ([]Finding, error) {
+func (p *Published) judgeShuffled(r provenance.Record) ([]Finding, error) {
 	family := 0
 	for _, theirs := range p.shuffled {
 		if row, _ := printedRowOf(theirs); row.simulated {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"phaselab/internal/outdir"
+	"phaselab/internal/provenance"
 	"phaselab/internal/published"
 	"phaselab/internal/sheet"
 	"phaselab/pipeline/estimate"
@@ -16,7 +16,7 @@ import (
 )
 
 // committed loads a table of the reference run.
-func committed(t *testing.T, name string) outdir.Record {
+func committed(t *testing.T, name string) provenance.Record {
 	t.Helper()
 	s, err := sheet.Read("../../results/tables/" + name + ".csv")
 	if err != nil {
@@ -37,10 +37,10 @@ func committed(t *testing.T, name string) outdir.Record {
 		row := &table.Rows[len(table.Rows)-1]
 		row.Cells = append(row.Cells, c.Cell)
 	}
-	return outdir.Record{Output: stages.Output{Name: name, Table: table}, Builtin: true}
+	return provenance.Record{Output: stages.Output{Name: name, Table: table}, Builtin: true}
 }
 
-func different(t *testing.T, p *Published, r outdir.Record) (names []string) {
+func different(t *testing.T, p *Published, r provenance.Record) (names []string) {
 	t.Helper()
 	findings, err := p.Judge(r)
 	if err != nil || len(findings) == 0 {

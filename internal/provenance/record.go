@@ -1,19 +1,17 @@
-// Package outdir writes outputs into a results folder, and remembers how each was made.
-package outdir
+// Package provenance remembers how each output in a results folder was made.
+package provenance
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"phaselab/internal/fault"
+	"phaselab/internal/atomicfile"
+	"phaselab/internal/outdir"
 	"phaselab/stages"
 )
 
@@ -25,8 +23,11 @@ const recordFolder = "provenance"
 // summaries names the record of the files that span all outputs. No output may have this name.
 const summaries = "_summaries"
 
-// A Dir is the path of a results folder.
-type Dir string
+// A Dir is a results folder.
+type Dir struct{ outdir.Dir }
+
+// In returns the results folder at path.
+func In(path string) Dir { return Dir{outdir.Dir(path)} }
 
 // A Run is who made an output, and how.
 type Run struct {
@@ -47,10 +48,10 @@ type Record struct {
 	Format int `json:"format"`
 	stages.Output
 	Run
-	Builtin   bool      `json:"builtin"`
-	StageKeys []string  `json:"stage_keys"`
-	Files     []Written `json:"files"`
-	Time      time.Time `json:"time"`
+	Builtin   bool            `json:"builtin"`
+	StageKeys []string        `json:"stage_keys"`
+	Files     outdir.Manifest `json:"files"`
+	Time      time.Time       `json:"time"`
 	// Sum is the hash of the rest, but for Time. It shows damage, and whether a rerun changed anything.
 	Sum string `json:"sum"`
 }
@@ -58,30 +59,7 @@ type Record struct {
 func (r Record) sum() string {
 	r.Time, r.Sum = time.Time{}, ""
 	text, _ := json.Marshal(r) // Nothing in a record can fail to encode.
-	return hash(text)
-}
-
-// File returns the path of the record's first file with the given ending.
-func (r Record) File(ending string) (string, bool) {
-	for _, file := range r.Files {
-		if strings.HasSuffix(file.Path, ending) {
-			return file.Path, true
-		}
-	}
-	return "", false
-}
-
-// Written identifies one file of an output.
-type Written struct {
-	Path   string `json:"path"` // within the folder, with slashes
-	SHA256 string `json:"sha256"`
-}
-
-func hash(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
-
-// Path returns the place of a file within the folder.
-func (d Dir) Path(slashed string) string {
-	return filepath.Join(string(d), filepath.FromSlash(slashed))
+	return outdir.Hash(text)
 }
 
 func (d Dir) recordPath(name string) string { return d.Path(recordFolder + "/" + name + ".json") }
@@ -145,39 +123,47 @@ func (d Dir) check(r Record, code, host string) error {
 	case r.Sum != r.sum():
 		return errors.New("its provenance file was changed")
 	}
-	for _, file := range r.Files {
-		if data, err := os.ReadFile(d.Path(file.Path)); err != nil || hash(data) != file.SHA256 {
-			return fmt.Errorf("%s was changed or deleted since", file.Path)
-		}
-	}
-	return nil
+	return d.Verify(r.Files)
 }
 
 // names lists every output that has a CSV or a record.
 func (d Dir) names() ([]string, error) {
 	var names []string
 	for folder, extension := range map[string]string{"tables": ".csv", "figures": ".csv", recordFolder: ".json"} {
-		found, err := d.list(folder, extension)
+		found, err := d.List(folder, extension)
 		if err != nil {
 			return nil, err
 		}
 		names = append(names, found...)
 	}
+	names = slices.DeleteFunc(names, func(name string) bool { return name == summaries })
 	slices.Sort(names)
 	slices.SortStableFunc(names, func(a, b string) int { return stages.Position(a) - stages.Position(b) })
 	return slices.Compact(names), nil
 }
 
-func (d Dir) list(folder, extension string) ([]string, error) {
-	entries, err := os.ReadDir(d.Path(folder))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.Input("%w", err)
+// Save writes an output's files and then its record, and returns outdir's notes.
+func (d Dir) Save(r Record, files []outdir.File) (notes []string, err error) {
+	before, _ := d.record(r.Name) // Without a record, no file is known to be ours.
+	if notes, err = d.Write(files, before.Files); err != nil {
+		return notes, err
 	}
-	var names []string
-	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), extension); ok && !strings.Contains(name, editedMark) && name != summaries {
-			names = append(names, name)
-		}
+	r.Format, r.Files = recordFormat, outdir.ManifestOf(files)
+	r.Sum = r.sum()
+	if r.Sum == before.Sum && r.Sum == before.sum() {
+		return notes, nil
 	}
-	return names, nil
+	r.Time = time.Now().UTC().Truncate(time.Second)
+	text, err := json.MarshalIndent(r, "", " ")
+	if err != nil {
+		return notes, err
+	}
+	return notes, atomicfile.Replace(d.recordPath(r.Name), text)
+}
+
+// SaveSummaries is Save for the files that span all outputs, such as the report.
+func (d Dir) SaveSummaries(files []outdir.File) (notes []string, err error) {
+	var r Record
+	r.Name = summaries
+	return d.Save(r, files)
 }
