@@ -110,10 +110,10 @@ func (b *Builder) checkRemark4() (Pending, error) {
 				e.Value++
 				ns, shifted = append(ns, float64(n)), append(shifted, e)
 			}
-			fit := estimate.FitPowerLaw(ns, shifted, 4/float64(m))
-			printed.add(fit.Factor, 1)
+			fit := estimate.FitPowerLaw(ns, shifted)
+			printed.add(fit.FactorAt(4/float64(m)), 1)
 			exponent.add(fit.Exponent, 4/float64(m))
-			factor.add(fit.Factor, theory.SwapFactor(m, DefaultErrorLevel))
+			factor.add(fit.FactorAt(4/float64(m)), theory.SwapFactor(m, DefaultErrorLevel))
 			fits, table.Columns = append(fits, fit), append(table.Columns, numberHeading(float64(m)))
 		}
 		for j, n := range sizes {
@@ -121,7 +121,7 @@ func (b *Builder) checkRemark4() (Pending, error) {
 		}
 		addRow(table, "exponent", "exponent of n in 1 + snr", true, func(c int) estimate.Estimate { return fits[c].Exponent })
 		addRow(table, "exponent-remark4", "4/m", false, func(c int) estimate.Estimate { return estimate.Exact(4 / float64(remark4Columns[c])) })
-		addRow(table, "factor", "(1 + snr)/n⁴ᐟᵐ", true, func(c int) estimate.Estimate { return fits[c].Factor })
+		addRow(table, "factor", "(1 + snr)/n⁴ᐟᵐ", true, func(c int) estimate.Estimate { return fits[c].FactorAt(4 / float64(remark4Columns[c])) })
 		addRow(table, "factor-swaps", "from counting swaps", false, func(c int) estimate.Estimate {
 			return estimate.Exact(theory.SwapFactor(remark4Columns[c], DefaultErrorLevel))
 		})

@@ -7,7 +7,6 @@ import (
 
 	"phaselab/figures"
 	"phaselab/pipeline/estimate"
-	"phaselab/stages/descent/discrepancy"
 	"phaselab/stages/descent/projection"
 	"phaselab/tables"
 )
@@ -34,7 +33,7 @@ func (b *Builder) descentSlopes() (Pending, error) {
 		covering := map[projection.Quantity]int{}
 		for i, c := range decays {
 			all, large := c.slopeFrom(0), c.slopeFrom(math.Sqrt(c.cells[0].x.number*c.cells[len(c.cells)-1].x.number))
-			low, high := large.Interval()
+			low, high := large.Band.Low, large.Band.High
 			slopes[c.quantity] = append(slopes[c.quantity], large.Value)
 			if low <= claimedSlope && claimedSlope <= high {
 				covering[c.quantity]++
@@ -57,7 +56,7 @@ func (b *Builder) descentSlopes() (Pending, error) {
 	})
 }
 
-func (c decay) slopeFrom(least float64) discrepancy.Slope {
+func (c decay) slopeFrom(least float64) estimate.Estimate {
 	var d []float64
 	var values []estimate.Estimate
 	for _, cell := range c.cells {
@@ -65,9 +64,9 @@ func (c decay) slopeFrom(least float64) discrepancy.Slope {
 			d, values = append(d, cell.x.number), append(values, cell.value())
 		}
 	}
-	return discrepancy.Fit(d, values)
+	return estimate.FitPowerLaw(d, values).ExponentWithScatter()
 }
 
-func slopeCell(s discrepancy.Slope) tables.Cell {
+func slopeCell(s estimate.Estimate) tables.Cell {
 	return tables.Cell{Value: tables.Number(s.Value), Std: tables.Absent(), SE: tables.Number(s.SE)}
 }

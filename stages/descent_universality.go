@@ -7,6 +7,7 @@ import (
 
 	"phaselab/pipeline"
 	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/random"
 	"phaselab/stages/descent/covariance"
 	"phaselab/stages/descent/iid"
 	"phaselab/stages/descent/theory"
@@ -21,12 +22,12 @@ const (
 
 // universalLaws ends with the counterexample.
 var universalLaws = []struct {
-	rows  iid.Law
+	rows  random.Design
 	label string
 	sizes []int
 }{
-	{iid.Rademacher, "Rademacher", []int{50, 100, 200}},
-	{iid.Uniform, "uniform", []int{50, 100, 200}},
+	{random.Rademacher, "Rademacher", []int{50, 100, 200}},
+	{random.Uniform, "uniform", []int{50, 100, 200}},
 	{iid.Rescaled, "rescaled Gaussian", []int{200}},
 }
 

@@ -2,7 +2,7 @@ package random
 
 import "phaselab/internal/numeric/isa"
 
-func uniform(set isa.Set, s *stream, dst []float64, scale float64) {
+func uniform(set isa.Set, s *xoshiro, dst []float64, scale float64) {
 	if set == isa.NEON {
 		uniformNEON((*[4][lanes]uint64)(s), dst, scale)
 	} else {

@@ -4,6 +4,6 @@ package random
 
 import "phaselab/internal/numeric/isa"
 
-func uniform(_ isa.Set, s *stream, dst []float64, scale float64) { uniformGo(s, dst, scale) }
+func uniform(_ isa.Set, s *xoshiro, dst []float64, scale float64) { uniformGo(s, dst, scale) }
 
 func boxMuller(_ isa.Set, values []float64) { boxMullerGo(values) }

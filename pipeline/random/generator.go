@@ -15,6 +15,9 @@ type Generator struct{ set isa.Set }
 // New returns a Generator that uses the given kernels.
 func New(set isa.Set) Generator { return Generator{set} }
 
+// Default returns a Generator with the best kernels of this processor. All kernels give the same draws.
+func Default() Generator { return New(isa.Default()) }
+
 // Normal fills dst with the first len(dst) standard normal draws of k's stream.
 // The tails reach 8.57 standard deviations.
 func (g Generator) Normal(k Key, dst []float64) {
@@ -28,7 +31,7 @@ func (g Generator) Uniform(k Key, dst []float64) {
 }
 
 func (g Generator) draw(k Key, dst []float64, scale float64, normal bool) {
-	var s stream
+	var s xoshiro
 	s.seed(k)
 	fill := func(batches []float64) {
 		uniform(g.set, &s, batches, scale)

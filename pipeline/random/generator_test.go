@@ -87,7 +87,7 @@ func TestLanesRunXoshiro(t *testing.T) {
 	words := []uint64{41943041, 58720359, 3588806011781223, 3591011842654386, 9228616714210784205, 9973669472204895162}
 	for _, set := range isa.Available() {
 		for lane := range lanes {
-			var s stream
+			var s xoshiro
 			s[0][lane], s[1][lane], s[2][lane], s[3][lane] = 1, 2, 3, 4
 			var got [batch]float64
 			uniform(set, &s, got[:], 1)
@@ -119,7 +119,7 @@ func TestBoxMullerAgreesWithPackageMath(t *testing.T) {
 		}
 		checkBoxMuller(t, in)
 	})
-	var s stream
+	var s xoshiro
 	s.seed(NewKey(3))
 	in := make([]float64, 1000*batch)
 	uniformGo(&s, in, 1)

@@ -1,52 +1,64 @@
 package random
 
-import (
-	"math"
-	"math/bits"
-)
+import "math/rand/v2"
 
-// lanes is the number of generators in a stream, whatever the vector width.
-const lanes = 8
+// A Stream hands out independent draws one at a time. It is not safe for concurrent use.
+// To fill a large array, a Generator is faster.
+type Stream struct {
+	rand    *rand.Rand
+	normals Key
+	refills int
+	buffer  [1024]float64
+	unread  []float64
+}
 
-// A stream holds the four state words of one xoshiro256++ generator (Blackman
-// and Vigna) for each lane. Value i of a draw comes from lane i mod lanes.
-type stream [4][lanes]uint64
+// Stream returns the stream that k names, from its start.
+func (k Key) Stream() *Stream {
+	return &Stream{rand: k.Named("coins").Rand(), normals: k.Named("normals")}
+}
 
-// seed spreads each word of the key over the lanes with SplitMix64.
-func (s *stream) seed(k Key) {
-	var offset uint64
-	for lane := range lanes {
-		offset += 0x9e3779b97f4a7c15
-		s[0][lane] = splitMix(k.v0 + offset)
-		s[1][lane] = splitMix(k.v1 + offset)
-		s[2][lane] = splitMix(k.v2 + offset)
-		s[3][lane] = splitMix(k.v3 + offset)
+// Uniform draws from [0, 1).
+func (s *Stream) Uniform() float64 { return s.rand.Float64() }
+
+// IntN draws from 0 to n−1.
+func (s *Stream) IntN(n int) int { return s.rand.IntN(n) }
+
+// Shuffle puts n items in random order.
+func (s *Stream) Shuffle(n int, swap func(i, j int)) { s.rand.Shuffle(n, swap) }
+
+// Normal draws from N(0, 1).
+func (s *Stream) Normal() float64 {
+	if len(s.unread) == 0 {
+		s.unread = s.buffer[:]
+		Default().Normal(s.normals.At(s.refills), s.unread)
+		s.refills++
+	}
+	z := s.unread[0]
+	s.unread = s.unread[1:]
+	return z
+}
+
+// Fill draws every entry of dst from N(0, 1).
+func (s *Stream) Fill(dst []float64) {
+	for i := range dst {
+		dst[i] = s.Normal()
 	}
 }
 
-func splitMix(z uint64) uint64 {
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return z ^ z>>31
+// ChiSquared2 draws from χ² with two degrees of freedom, the exponential law of mean 2.
+func (s *Stream) ChiSquared2() float64 {
+	a, b := s.Normal(), s.Normal()
+	return float64(a*a) + float64(b*b)
 }
 
-// uniformGo fills dst with draws that are uniform between -scale and scale.
-func uniformGo(s *stream, dst []float64, scale float64) {
-	for lane := range lanes {
-		s0, s1, s2, s3 := s[0][lane], s[1][lane], s[2][lane], s[3][lane]
-		for i := lane; i < len(dst); i += lanes {
-			dst[i] = scale * signedUnit(bits.RotateLeft64(s0+s3, 23)+s0)
-			s2 ^= s0
-			s3 ^= s1
-			s0, s1, s2, s3 = s0^s3, s1^s2, s2^s1<<17, bits.RotateLeft64(s3, 45)
-		}
-		s[0][lane], s[1][lane], s[2][lane], s[3][lane] = s0, s1, s2, s3
+// Exponential draws from the exponential law of mean 1.
+func (s *Stream) Exponential() float64 { return float64(s.ChiSquared2() / 2) }
+
+// Poisson counts exponential arrivals, which takes time in proportion to the mean but needs no logarithm.
+func (s *Stream) Poisson(mean float64) int {
+	count := 0
+	for time := s.Exponential(); time < mean; time += s.Exponential() {
+		count++
 	}
-}
-
-// signedUnit maps a word to an odd multiple of 2⁻⁵³ in (-1, 1), so never to zero.
-// The top 52 bits give the size and the lowest gives the sign.
-func signedUnit(word uint64) float64 {
-	size := math.Float64frombits(oneBits|word>>12) - (1 - 0x1p-53)
-	return math.Float64frombits(math.Float64bits(size) | word<<63)
+	return count
 }

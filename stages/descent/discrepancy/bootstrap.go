@@ -58,7 +58,7 @@ func bootstrap(key random.Key, batches [][]float64, norm norm) (Result, error) {
 	for _, batch := range batches {
 		vector.AddScaled(mean, 1/count, batch)
 	}
-	values, misses := make([]float64, resamples), make([]float64, resamples)
+	values, deviations := make([]float64, resamples), make([]float64, resamples)
 	for i := range resamples {
 		clear(resampled)
 		for range batches {
@@ -66,15 +66,15 @@ func bootstrap(key random.Key, batches [][]float64, norm norm) (Result, error) {
 		}
 		values[i] = norm(resampled)
 		vector.AddScaled(resampled, -1, mean)
-		misses[i] = norm(resampled)
+		deviations[i] = norm(resampled)
 	}
-	slices.Sort(misses)
+	slices.Sort(deviations)
 
 	// A bootstrap of few batches is too narrow: it divides by their count, and takes their spread as known.
 	unbiased := math.Sqrt(count / (count - 1))
 	student := distuv.StudentsT{Sigma: 1, Nu: count - 1}.Quantile((1+level)/2) / distuv.UnitNormal.Quantile((1+level)/2)
-	r := Result{Value: norm(mean), Half: unbiased * student * misses[level*(resamples+1)-1], SE: unbiased * estimate.Mean(values).Std}
-	if math.IsNaN(r.Value + r.SE + misses[0]) { // Sorting puts NaN first.
+	r := Result{Value: norm(mean), Half: unbiased * student * deviations[level*(resamples+1)-1], SE: unbiased * estimate.Mean(values).Std}
+	if math.IsNaN(r.Value + r.SE + deviations[0]) { // Sorting puts NaN first.
 		return r, errors.New("the norm of the trials' mean is not a number")
 	}
 	return r, nil

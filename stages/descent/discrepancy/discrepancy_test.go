@@ -4,7 +4,6 @@ import (
 	"math"
 	"testing"
 
-	"phaselab/pipeline/estimate"
 	"phaselab/stages/descent/covariance"
 	"phaselab/stages/descent/projection"
 	"phaselab/stages/descent/theory"
@@ -127,19 +126,5 @@ func TestAPointThatHitsTheCapIsMarked(t *testing.T) {
 	p.Cap = 1000
 	if r := run(t, p); !r.Capped || r.Trials != 992 {
 		t.Errorf("got %+v", r)
-	}
-}
-
-func TestFit(t *testing.T) {
-	e := math.E
-	s := Fit([]float64{1, e, e * e}, []estimate.Estimate{{Value: 1}, {Value: 1}, {Value: 1 / (e * e * e)}})
-	low, high := s.Interval()
-	// By hand: residuals −½, 1, −½, and Student's quantile at one degree of freedom.
-	if se := math.Sqrt(0.75); math.Abs(s.Value+1.5)+math.Abs(s.SE-se) > 1e-12 || math.Abs((high-low)/2/se-12.7062) > 1e-4 {
-		t.Errorf("got %+v, from %v to %v", s, low, high)
-	}
-	straight := Fit([]float64{1, e, e * e}, []estimate.Estimate{{Value: 4, SE: 0.24}, {Value: 2, SE: 1}, {Value: 1, SE: 0.08}})
-	if math.Abs(straight.SE-0.05) > 1e-12 {
-		t.Errorf("on a straight line: %+v", straight)
 	}
 }

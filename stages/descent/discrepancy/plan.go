@@ -1,5 +1,5 @@
 // Package discrepancy grows the trials of one point of the discrepancy experiment until its
-// bootstrap band is narrow enough, and fits the rate at which the points fall.
+// bootstrap band is narrow enough.
 package discrepancy
 
 import (

@@ -21,7 +21,7 @@ const MaxKappa = 1e8
 type Trials struct {
 	Seed     uint64
 	Spectrum covariance.Spectrum
-	Rows     Law // Gaussian unless set
+	Rows     random.Design // Gaussian unless set. At a small n or d, Rademacher rows may be singular, which is an error.
 	N, Count int
 }
 
@@ -55,7 +55,7 @@ func (t Trials) Bytes() float64 {
 
 // Run runs the trials.
 func (t Trials) Run(ctx context.Context) (Result, error) {
-	if err := t.Rows.check(); err != nil {
+	if err := t.Rows.Validate(); err != nil && t.Rows != "" && t.Rows != Rescaled {
 		return Result{}, err
 	}
 	key := random.NewKey(t.Seed).Named("iid").Named(fmt.Sprint(t.Spectrum)).At(t.N)
@@ -89,18 +89,18 @@ func (t Trials) Run(ctx context.Context) (Result, error) {
 
 // Variance returns the part of the MSE that noise of the given variance causes.
 func (t Trials) Variance(r Result, noise float64) estimate.Estimate {
-	return t.qualify(estimate.Estimate{Value: noise * r.Trace.Value, Std: noise * r.Trace.Std, SE: noise * r.Trace.SE}, noise)
+	return t.withHeavyTail(estimate.Estimate{Value: noise * r.Trace.Value, Std: noise * r.Trace.Std, SE: noise * r.Trace.SE, Count: t.Count}, noise)
 }
 
 // MSE returns E‖X⁺y − w*‖² for noise of the given variance.
 func (t Trials) MSE(r Result, noise float64) estimate.Estimate {
 	spread := noise * r.Trace.Std
 	std := math.Sqrt(float64(r.Bias.Std*r.Bias.Std) + float64(spread*spread) + float64(2*noise*r.Covariance))
-	return t.qualify(estimate.Estimate{Value: r.Bias.Value + float64(noise*r.Trace.Value), Std: std, SE: std / math.Sqrt(float64(t.Count))}, noise)
+	return t.withHeavyTail(estimate.Estimate{Value: r.Bias.Value + float64(noise*r.Trace.Value), Std: std, SE: std / math.Sqrt(float64(t.Count)), Count: t.Count}, noise)
 }
 
-// qualify allows for the moments that the trace of an inverse Wishart matrix lacks.
-func (t Trials) qualify(e estimate.Estimate, noise float64) estimate.Estimate {
+// withHeavyTail allows for the moments that the trace of an inverse Wishart matrix lacks.
+func (t Trials) withHeavyTail(e estimate.Estimate, noise float64) estimate.Estimate {
 	switch gap := max(t.N-t.Spectrum.D, t.Spectrum.D-t.N); {
 	case noise == 0:
 	case gap <= 1:

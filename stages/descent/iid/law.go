@@ -1,47 +1,22 @@
 package iid
 
 import (
-	"fmt"
 	"math"
 
 	"phaselab/internal/numeric/matrix"
 	"phaselab/pipeline/random"
 )
 
-// A Law is that of the rows of Z, where X = ZΣ^(1/2). Each has mean 0 and covariance I.
-type Law string
+// Rescaled is a Gaussian row times √(1/4) or √(7/4): its covariance is I, but its entries are not independent.
+const Rescaled random.Design = "rescaled"
 
-// The laws. All but Rescaled have independent entries.
-const (
-	Gaussian   Law = ""
-	Rademacher Law = "rademacher" // At a small n or d, Z may be singular, which is an error.
-	Uniform    Law = "uniform"
-	Rescaled   Law = "rescaled" // a Gaussian row times √(1/4) or √(7/4)
-)
-
-func (l Law) check() error {
-	switch l {
-	case Gaussian, Rademacher, Uniform, Rescaled:
-		return nil
-	}
-	return fmt.Errorf("there is no law of rows %q", l)
-}
-
-func (l Law) fill(g random.Generator, key random.Key, z matrix.Dense) {
-	if l != Gaussian {
-		key = key.Named(string(l))
-	}
-	switch l {
-	case Gaussian:
+// fillRows draws Z, where X = ZΣ^(1/2). The empty design is Gaussian.
+func fillRows(design random.Design, g random.Generator, key random.Key, z matrix.Dense) {
+	switch design {
+	case "":
 		g.Normal(key, z.Data)
-	case Uniform:
-		g.Uniform(key, z.Data)
-	case Rademacher:
-		g.Uniform(key, z.Data)
-		for i, v := range z.Data {
-			z.Data[i] = math.Copysign(1, v)
-		}
 	case Rescaled:
+		key = key.Named(string(design))
 		g.Normal(key, z.Data)
 		coins := key.Named("scales").Rand()
 		for i := range z.Rows {
@@ -50,5 +25,7 @@ func (l Law) fill(g random.Generator, key random.Key, z matrix.Dense) {
 				z.Set(i, j, scale*z.At(i, j))
 			}
 		}
+	default:
+		design.FillEntries(g, key.Named(string(design)), z.Data)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 	"testing"
 
-	"phaselab/internal/numeric/isa"
 	"phaselab/internal/numeric/matrix"
 	"phaselab/pipeline/estimate"
 	"phaselab/pipeline/random"
@@ -13,9 +12,9 @@ import (
 func TestLawsHaveTheirMoments(t *testing.T) {
 	const fourthOfScale = (0.25*0.25 + 1.75*1.75) / 2
 	// E a⁴ and E a²b², for two entries of a row.
-	for law, fourth := range map[Law][2]float64{Gaussian: {3, 1}, Rademacher: {1, 1}, Uniform: {1.8, 1}, Rescaled: {3 * fourthOfScale, fourthOfScale}} {
+	for law, fourth := range map[random.Design][2]float64{"": {3, 1}, random.Rademacher: {1, 1}, random.Uniform: {1.8, 1}, Rescaled: {3 * fourthOfScale, fourthOfScale}} {
 		z := matrix.New(50_000, 2)
-		law.fill(random.New(isa.Default()), random.NewKey(1), z)
+		fillRows(law, random.Default(), random.NewKey(1), z)
 		for powers, want := range map[[2]float64]float64{{1, 0}: 0, {1, 1}: 0, {2, 0}: 1, {4, 0}: fourth[0], {2, 2}: fourth[1]} {
 			values := make([]float64, z.Rows)
 			for i := range values {

@@ -32,7 +32,7 @@ func normOfExpectation(vectors [][]float64) estimate.Estimate {
 		return estimate.Without(math.NaN(), "too few trials to tell the norm from 0")
 	}
 	norm := math.Sqrt(square.Value)
-	return estimate.Estimate{Value: norm, Std: math.NaN(), SE: square.SE * (count - 1) / (count - 2) / norm}
+	return estimate.WithError(norm, square.SE*(count-1)/(count-2)/norm)
 }
 
 // paperNorm repeats the paper's measurement on random subsets of the trials. Each is a true sample
@@ -53,6 +53,6 @@ func paperNorm(vectors [][]float64, key random.Key) estimate.Estimate {
 	}
 	e, share := estimate.Mean(norms), PaperTrials/float64(len(vectors))
 	e.Std /= math.Sqrt(1 - share)
-	e.SE = e.Std * math.Sqrt(share+(1-share)/subsets)
+	e.SE, e.Count = e.Std*math.Sqrt(share+(1-share)/subsets), 0
 	return e
 }

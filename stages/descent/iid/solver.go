@@ -14,7 +14,7 @@ import (
 type solver struct {
 	*linalg.Workspace
 	generator random.Generator
-	rows      Law
+	rows      random.Design
 	scales    []float64 // √τ
 	weight    float64   // every entry of w*
 	x, gram   matrix.Dense
@@ -39,7 +39,7 @@ func newSolver(set isa.Set, tau []float64, n int) *solver {
 }
 
 func (s *solver) draw(key random.Key) {
-	s.rows.fill(s.generator, key, s.x)
+	fillRows(s.rows, s.generator, key, s.x)
 	for j, scale := range s.scales {
 		column := s.x.Col(j)
 		for i := range column {
@@ -77,8 +77,8 @@ func (s *solver) solve() (fit, error) {
 	f.estimator = make([]float64, d)
 	for j := range d {
 		f.estimator[j] = vector.Dot(dual, s.x.Col(j))
-		miss := f.estimator[j] - s.weight
-		f.bias += float64(miss * miss)
+		deviation := f.estimator[j] - s.weight
+		f.bias += float64(deviation * deviation)
 	}
 	return f, nil
 }

@@ -9,7 +9,6 @@ import (
 
 	"phaselab/pipeline/estimate"
 	"phaselab/pipeline/random"
-	"phaselab/stages/descent/draw"
 )
 
 // A Law names a random matrix. With the fixed M and N, G of independent N(0, 1) entries and s ~ N(0, 1),
@@ -77,24 +76,24 @@ func FixedRowsFactor() float64 {
 	return factor
 }
 
-func drawA(s *draw.Stream) square { return m.noisy(s) }
-func drawB(s *draw.Stream) square { return n.plus(s.Normal(), rankOne) }
+func drawA(s *random.Stream) square { return m.noisy(s) }
+func drawB(s *random.Stream) square { return n.plus(s.Normal(), rankOne) }
 
-var determinants = map[Law]func(*draw.Stream) float64{
-	Entries:          func(s *draw.Stream) float64 { return drawA(s).det() },
-	RankOne:          func(s *draw.Stream) float64 { return drawB(s).det() },
-	RankTwo:          func(s *draw.Stream) float64 { return n.plus(s.Normal(), rankTwo).det() },
-	Sum:              func(s *draw.Stream) float64 { return drawA(s).plus(1, drawB(s)).det() },
-	DependentSum:     func(s *draw.Stream) float64 { a := drawA(s); return a.plus(1, a.transposed()).det() },
-	Product:          func(s *draw.Stream) float64 { return drawA(s).timesTransposed(drawB(s)).det() },
-	DependentProduct: func(s *draw.Stream) float64 { a := drawA(s); return a.timesTransposed(a).det() },
-	PoissonGram:      func(s *draw.Stream) float64 { return gramDet(s, s.Poisson(GramRows)) },
-	FixedGram:        func(s *draw.Stream) float64 { return gramDet(s, GramRows) },
-	PoissonKernel:    func(s *draw.Stream) float64 { return kernelDet(s, s.Poisson(KernelRows)) },
-	FixedKernel:      func(s *draw.Stream) float64 { return kernelDet(s, KernelRows) },
+var determinants = map[Law]func(*random.Stream) float64{
+	Entries:          func(s *random.Stream) float64 { return drawA(s).det() },
+	RankOne:          func(s *random.Stream) float64 { return drawB(s).det() },
+	RankTwo:          func(s *random.Stream) float64 { return n.plus(s.Normal(), rankTwo).det() },
+	Sum:              func(s *random.Stream) float64 { return drawA(s).plus(1, drawB(s)).det() },
+	DependentSum:     func(s *random.Stream) float64 { a := drawA(s); return a.plus(1, a.transposed()).det() },
+	Product:          func(s *random.Stream) float64 { return drawA(s).timesTransposed(drawB(s)).det() },
+	DependentProduct: func(s *random.Stream) float64 { a := drawA(s); return a.timesTransposed(a).det() },
+	PoissonGram:      func(s *random.Stream) float64 { return gramDet(s, s.Poisson(GramRows)) },
+	FixedGram:        func(s *random.Stream) float64 { return gramDet(s, GramRows) },
+	PoissonKernel:    func(s *random.Stream) float64 { return kernelDet(s, s.Poisson(KernelRows)) },
+	FixedKernel:      func(s *random.Stream) float64 { return kernelDet(s, KernelRows) },
 }
 
-func pair(s *draw.Stream) (a, b vector) {
+func pair(s *random.Stream) (a, b vector) {
 	s.Fill(a[:])
 	for i, row := range m {
 		b[i] = row.dot(a) + s.Normal()
@@ -102,7 +101,7 @@ func pair(s *draw.Stream) (a, b vector) {
 	return a, b
 }
 
-func gramDet(s *draw.Stream, rows int) float64 {
+func gramDet(s *random.Stream, rows int) float64 {
 	var sum square
 	for range rows {
 		sum = sum.plus(1, outer(pair(s)))
@@ -110,7 +109,7 @@ func gramDet(s *draw.Stream, rows int) float64 {
 	return sum.det()
 }
 
-func kernelDet(s *draw.Stream, rows int) float64 {
+func kernelDet(s *random.Stream, rows int) float64 {
 	if rows > Size {
 		return 0 // The kernel's rank is at most Size.
 	}
@@ -144,7 +143,7 @@ func (d MeanDeterminant) Run(ctx context.Context) (estimate.Estimate, error) {
 	if determinant == nil {
 		return estimate.Estimate{}, fmt.Errorf("there is no law %q", d.Law)
 	}
-	stream, values := draw.New(random.NewKey(d.Seed).Named("determinants").Named(string(d.Law))), make([]float64, d.Trials)
+	stream, values := random.NewKey(d.Seed).Named("determinants").Named(string(d.Law)).Stream(), make([]float64, d.Trials)
 	for t := range values {
 		values[t] = determinant(stream)
 	}

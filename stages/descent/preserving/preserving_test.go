@@ -9,13 +9,12 @@ import (
 	"pgregory.net/rapid"
 
 	"phaselab/pipeline/random"
-	"phaselab/stages/descent/draw"
 )
 
 func TestArithmeticMatchesGonum(t *testing.T) {
 	dense := func(a square) *mat.Dense { return mat.NewDense(Size, Size, slices.Concat(a[0][:], a[1][:], a[2][:])) }
 	rapid.Check(t, func(t *rapid.T) {
-		s := draw.New(random.NewKey(rapid.Uint64().Draw(t, "seed")))
+		s := random.NewKey(rapid.Uint64().Draw(t, "seed")).Stream()
 		a, b := m.noisy(s), n.noisy(s)
 		var want mat.Dense
 		want.Mul(dense(a), dense(b).T())

@@ -1,6 +1,6 @@
 package preserving
 
-import "phaselab/stages/descent/draw"
+import "phaselab/pipeline/random"
 
 // Size is the order of every matrix here.
 const Size = 3
@@ -53,7 +53,7 @@ func outer(u, v vector) (a square) {
 }
 
 // noisy adds N(0, 1) to each entry.
-func (a square) noisy(s *draw.Stream) square {
+func (a square) noisy(s *random.Stream) square {
 	for i := range a {
 		for j := range a[i] {
 			a[i][j] += s.Normal()

@@ -46,7 +46,7 @@ func newIntegral(tau []float64, lambda float64) *integral {
 	return q
 }
 
-// average fills in the columns of x, each with the surprise that takes its residual to the mean.
+// average fills in the columns of x, each with the control variate that takes its residual to the mean.
 // By the rank-one formula, the eigenvalues μ and vectors u of gram serve every column:
 //
 //	det(I + cA⁻¹) = Π(1 + c/μ) · (1 + Σ (uᵀx)² c/(μ(μ+c)) / residual).
@@ -64,7 +64,7 @@ func (q *integral) average(work *linalg.Workspace, columns []column, x, gram mat
 		q.squares.Data[i] = v * v
 	}
 
-	// One product gives the sum at every node, then the leverages, then the pulls.
+	// One product gives the sum at every node, then the leverages, then the parts of the trace.
 	q.kernels.Resize(n, count+2)
 	for i, m := range mu {
 		for k, c := range q.nodes {
@@ -78,7 +78,7 @@ func (q *integral) average(work *linalg.Workspace, columns []column, x, gram mat
 
 	for j := range columns {
 		residual := residualOf(q.sums.At(j, count))
-		columns[j] = column{residual: residual, pull: q.sums.At(j, count+1), surprise: -residual}
+		columns[j] = column{residual: residual, tracePart: q.sums.At(j, count+1), control: -residual}
 	}
 	for k, c := range q.nodes {
 		det := 1.0 // It may overflow, and the term is then rightly zero.
@@ -87,7 +87,7 @@ func (q *integral) average(work *linalg.Workspace, columns []column, x, gram mat
 		}
 		weights := q.weights.Col(k)
 		for j, sum := range q.sums.Col(k) {
-			columns[j].surprise += weights[j] / math.Sqrt(det*(1+sum/columns[j].residual))
+			columns[j].control += weights[j] / math.Sqrt(det*(1+sum/columns[j].residual))
 		}
 	}
 	return nil

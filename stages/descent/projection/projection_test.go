@@ -59,7 +59,7 @@ func TestColumnsAgreeWithLeavingEachOut(t *testing.T) {
 					t.Errorf("%s, column %d: %s is %v, want %v", name, j, what, got, want)
 				}
 			}
-			check("the mean", bias.columns[j].residual+bias.columns[j].surprise, mean)
+			check("the mean", bias.columns[j].residual+bias.columns[j].control, mean)
 			for _, trial := range []*trial{bias, variance} {
 				check("the residual", trial.columns[j].residual, 1/(1+mat.Inner(x.ColView(j), inverse, x.ColView(j))))
 				check("the trace", trial.columns[j].traceWithout(trial.trace()), mat.Trace(inverse))

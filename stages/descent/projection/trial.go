@@ -9,14 +9,14 @@ import (
 
 // A column holds what a trial needs of column x of X. With G = (XXᵀ)⁻¹:
 type column struct {
-	residual float64 // 1 − xᵀGx, its entry on the diagonal of I − X⁺X
-	pull     float64 // ‖Gx‖²; these sum to tr G
-	// surprise is a control variate: its mean is zero whatever the other columns are.
-	surprise float64
+	residual  float64 // 1 − xᵀGx, its entry on the diagonal of I − X⁺X
+	tracePart float64 // ‖Gx‖²; these sum to tr G
+	// control is a control variate: its mean is zero whatever the other columns are.
+	control float64
 }
 
 // traceWithout returns what tr G would be without the column.
-func (c column) traceWithout(trace float64) float64 { return trace + c.pull/c.residual }
+func (c column) traceWithout(trace float64) float64 { return trace + c.tracePart/c.residual }
 
 // residualOf keeps 1 − leverage positive, as it is but for rounding.
 func residualOf(leverage float64) float64 { return max(1-leverage, 0x1p-53) }
@@ -40,9 +40,9 @@ func (t *trial) measure() error {
 	case t.Plain:
 		return t.plainVariance()
 	case t.Quantity == Bias:
-		return t.reducedBias()
+		return t.conditionalBias()
 	}
-	return t.reducedVariance()
+	return t.conditionalVariance()
 }
 
 func (t *trial) plainVariance() error {
@@ -84,21 +84,21 @@ func (t *trial) plainBias() error {
 	return nil
 }
 
-// reducedBias replaces each entry of the diagonal by its mean given the other columns.
-func (t *trial) reducedBias() error {
+// conditionalBias replaces each entry of the diagonal by its mean given the other columns.
+func (t *trial) conditionalBias() error {
 	if err := t.integral.average(t.work, t.columns, t.x, t.gram); err != nil {
 		return err
 	}
-	t.balance()
+	t.combine()
 	for j, b := range t.bias {
 		t.gap[j] = t.diagonal[j]/b - 1
 	}
 	return nil
 }
 
-// reducedVariance rests on E tr((XᵀX)⁺) = Σⱼ E[X⁺X]ⱼⱼ/τⱼ / (d−n−1). Write X = ZΣ^(1/2): the Wishart
+// conditionalVariance rests on E tr((XᵀX)⁺) = Σⱼ E[X⁺X]ⱼⱼ/τⱼ / (d−n−1). Write X = ZΣ^(1/2): the Wishart
 // matrix ZZᵀ, which gives the trace its heavy tail, is independent of Z's row space and integrates out.
-func (t *trial) reducedVariance() error {
+func (t *trial) conditionalVariance() error {
 	if err := t.whiten(); err != nil {
 		return err
 	}
@@ -107,16 +107,16 @@ func (t *trial) reducedVariance() error {
 	}
 	t.work.SolveTransposed(t.gram, t.x)
 	for j := range t.columns {
-		t.columns[j].pull = vector.SquaredNorm(t.x.Col(j))
+		t.columns[j].tracePart = vector.SquaredNorm(t.x.Col(j))
 	}
 	// The residual is 1/(1+q), where q has mean τ·traceWithout given the other columns. The tangent
 	// there removes most of its noise, and in a sum over columns the rest averages out.
 	trace := t.trace()
 	for j, c := range t.columns {
 		atMean := 1 + float64(t.tau[j]*c.traceWithout(trace))
-		t.columns[j].surprise = (1/c.residual - atMean) / (atMean * atMean)
+		t.columns[j].control = (1/c.residual - atMean) / (atMean * atMean)
 	}
-	t.balance()
+	t.combine()
 	var sum float64
 	for j, tau := range t.tau {
 		sum += (1 - t.diagonal[j]) / tau
@@ -128,18 +128,18 @@ func (t *trial) reducedVariance() error {
 func (t *trial) trace() float64 {
 	var sum float64
 	for _, c := range t.columns {
-		sum += c.pull
+		sum += c.tracePart
 	}
 	return sum
 }
 
-// balance estimates the diagonal. Residual plus surprise is near 1/(1 + τ·tr G), so its noise is that
-// of tr G, which the sum of the surprises betrays. Each surprise is therefore taken back from all the
+// combine estimates the diagonal. Residual plus control is near 1/(1 + τ·tr G), so its noise is that
+// of tr G, which the sum of the controls measures. Each control is therefore taken back from all the
 // entries, in proportion to the slopes of their chords from tr G to 1/λ: that cancels tr G to every
 // order. A column's shares use the trace without it, so they add no bias, and nothing is fitted.
-func (t *trial) balance() {
+func (t *trial) combine() {
 	for j, c := range t.columns {
-		t.diagonal[j] = c.residual + c.surprise
+		t.diagonal[j] = c.residual + c.control
 	}
 	trace := t.trace()
 	for _, c := range t.columns {
@@ -148,6 +148,6 @@ func (t *trial) balance() {
 			t.shares[j] = tau * t.bias[j] / (1 + float64(tau*without))
 			total += t.shares[j]
 		}
-		vector.AddScaled(t.diagonal, -c.surprise/total, t.shares)
+		vector.AddScaled(t.diagonal, -c.control/total, t.shares)
 	}
 }

@@ -84,8 +84,8 @@ func (f *fit) residual(j int) float64 {
 	return entry
 }
 
-// energy returns uᵀΣu.
-func (f *fit) energy(u []float64) float64 {
+// quadraticForm returns uᵀΣu.
+func (f *fit) quadraticForm(u []float64) float64 {
 	var sum float64
 	for j, tau := range f.spectrum {
 		sum += float64(tau * u[j] * u[j])
@@ -96,43 +96,43 @@ func (f *fit) energy(u []float64) float64 {
 // The plain (XᵀX)⁺ = Σᵢ uᵢuᵢᵀ has infinite variance, because the design may have d − 1, d or d + 1 rows.
 // The next two methods replace each term by a bounded one with the same mean given the other rows.
 
-// smoothTrace estimates tr (XᵀX)⁺ for at most d rows. There ‖uᵢ‖² = 1/δ², where δ is the distance of xᵢ from
+// conditionalTrace estimates tr (XᵀX)⁺ for at most d rows. There ‖uᵢ‖² = 1/δ², where δ is the distance of xᵢ from
 // the span of the others. The design weights xᵢ by δ², so the mean of 1/δ² is one over the unweighted mean of δ².
-func (f *fit) smoothTrace() float64 {
-	var outside, trace float64 // outside is tr Σ(I − X⁺X)
+func (f *fit) conditionalTrace() float64 {
+	var residualTrace, trace float64 // residualTrace is tr Σ(I − X⁺X)
 	for j, tau := range f.spectrum {
-		outside += float64(tau * f.residual(j))
+		residualTrace += float64(tau * f.residual(j))
 	}
 	for i := range f.x.Rows {
 		u := f.pinv.Col(i)
-		trace += 1 / (outside + f.energy(u)/vector.Dot(u, u))
+		trace += 1 / (residualTrace + f.quadraticForm(u)/vector.Dot(u, u))
 	}
 	return trace
 }
 
-// smoothDiagonal estimates the diagonal of (XᵀX)⁻¹ for at least d rows. With A the Gram matrix of the other
+// conditionalDiagonal estimates the diagonal of (XᵀX)⁻¹ for at least d rows. With A the Gram matrix of the other
 // rows, the design weights a row x by (1 + xᵀA⁻¹x)/(1 + tr ΣA⁻¹), and u = A⁻¹x/(1 + xᵀA⁻¹x). So an unweighted
-// fresh row stands in for each row in turn. A⁻¹ = (XᵀX)⁻¹ + uᵢuᵢᵀ/slack, and the slack is multiplied through,
+// fresh row stands in for each row in turn. A⁻¹ = (XᵀX)⁻¹ + uᵢuᵢᵀ/(1 − hᵢ) for the leverage hᵢ, and 1 − hᵢ is multiplied through,
 // as it is 0 at exactly d rows.
-func (f *fit) smoothDiagonal(dst, fresh []float64) {
-	pulled, spread := f.scratch, 1.0 // (XᵀX)⁻¹x, and 1 + tr Σ(XᵀX)⁻¹
-	clear(pulled)
+func (f *fit) conditionalDiagonal(dst, fresh []float64) {
+	solved, traceTerm := f.scratch, 1.0 // (XᵀX)⁻¹x, and 1 + tr Σ(XᵀX)⁻¹
+	clear(solved)
 	for i := range f.x.Rows {
 		u := f.pinv.Col(i)
-		vector.AddScaled(pulled, vector.Dot(u, fresh), u)
-		spread += f.energy(u)
+		vector.AddScaled(solved, vector.Dot(u, fresh), u)
+		traceTerm += f.quadraticForm(u)
 	}
 	clear(dst)
-	reach := 1 + vector.Dot(fresh, pulled)
+	freshTerm := 1 + vector.Dot(fresh, solved)
 	for i := range f.x.Rows {
 		u := f.pinv.Col(i)
-		slack, along := max(0, 1-vector.Dot(u, f.rows.Col(i))), vector.Dot(u, fresh)
+		residual, inner := max(0, 1-vector.Dot(u, f.rows.Col(i))), vector.Dot(u, fresh)
 		if f.x.Rows == f.x.Cols {
-			slack = 0
+			residual = 0
 		}
-		weight := 1 / ((float64(slack*reach) + float64(along*along)) * (float64(slack*spread) + f.energy(u)))
+		weight := 1 / ((float64(residual*freshTerm) + float64(inner*inner)) * (float64(residual*traceTerm) + f.quadraticForm(u)))
 		for j := range dst {
-			a := float64(slack*pulled[j]) + float64(along*u[j])
+			a := float64(residual*solved[j]) + float64(inner*u[j])
 			dst[j] += float64(weight * a * a)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 	"phaselab/internal/numeric/matrix"
 	"phaselab/internal/numeric/vector"
-	"phaselab/stages/descent/draw"
+	"phaselab/pipeline/random"
 )
 
 // A Design is the surrogate for N i.i.d. rows from N(0, Σ), with Σ diagonal.
@@ -36,13 +36,13 @@ func (d Design) check() error {
 // A Sampler draws matrices from a Design.
 type Sampler struct {
 	design Design
-	stream *draw.Stream
+	stream *random.Stream
 	chosen []int
 	x, q   matrix.Dense
 }
 
 // NewSampler returns a Sampler that reads the given stream.
-func NewSampler(design Design, stream *draw.Stream) (*Sampler, error) {
+func NewSampler(design Design, stream *random.Stream) (*Sampler, error) {
 	if err := design.check(); err != nil {
 		return nil, err
 	}
@@ -57,7 +57,7 @@ func (s *Sampler) Draw() matrix.Dense {
 	spectrum := s.design.Spectrum
 	s.chosen = s.chosen[:0]
 	for j, tau := range spectrum {
-		if s.stream.Rand.Float64() < tau/(tau+s.design.Lambda) {
+		if s.stream.Uniform() < tau/(tau+s.design.Lambda) {
 			s.chosen = append(s.chosen, j)
 		}
 	}
@@ -71,7 +71,7 @@ func (s *Sampler) Draw() matrix.Dense {
 		vector.Scale(s.x.Col(j), math.Sqrt(tau))
 	}
 	if s.x.Rows > k {
-		s.stream.Rand.Shuffle(s.x.Rows, s.swapRows)
+		s.stream.Shuffle(s.x.Rows, s.swapRows)
 	}
 	return s.x
 }

@@ -15,7 +15,6 @@ import (
 	"phaselab/internal/numeric/matrix"
 	"phaselab/pipeline/estimate"
 	"phaselab/pipeline/random"
-	"phaselab/stages/descent/draw"
 )
 
 // At λ = 1 the columns are chosen with probabilities 3/4 and 1/4, so n = 1.
@@ -66,7 +65,7 @@ func TestSamplerMatchesWeightedIIDRows(t *testing.T) {
 	const trials = 100_000
 	// The last design has d = 3, so that a proper subset of two columns can be chosen.
 	for _, design := range append(designs[:3:3], Design{[]float64{2, 2, 0.5}, 2, 0.6}) {
-		sampler, err := NewSampler(design, draw.New(random.NewKey(1)))
+		sampler, err := NewSampler(design, random.NewKey(1).Stream())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -97,7 +96,7 @@ func TestSamplerMatchesWeightedIIDRows(t *testing.T) {
 func TestPseudoInverseMatchesGonum(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		design := rapid.SampledFrom(designs).Draw(t, "design")
-		sampler, _ := NewSampler(design, draw.New(random.NewKey(rapid.Uint64().Draw(t, "seed"))))
+		sampler, _ := NewSampler(design, random.NewKey(rapid.Uint64().Draw(t, "seed")).Stream())
 		x, f := sampler.Draw(), fit{work: linalg.New(isa.Default())}
 		if err := f.set(x); err != nil {
 			t.Fatal(err)

@@ -11,7 +11,6 @@ import (
 	"phaselab/internal/numeric/vector"
 	"phaselab/pipeline/estimate"
 	"phaselab/pipeline/random"
-	"phaselab/stages/descent/draw"
 )
 
 // Sampled is a stage that averages over exact draws from a design.
@@ -44,19 +43,19 @@ func (s Sampled) Run(ctx context.Context) (Means, error) {
 	if len(s.Truth) != d {
 		return Means{}, fmt.Errorf("w* has %d entries and the spectrum %d", len(s.Truth), d)
 	}
-	stream := draw.New(random.NewKey(s.Seed).Named("surrogate").At(d).At(s.Design.N))
+	stream := random.NewKey(s.Seed).Named("surrogate").At(d).At(s.Design.N).Stream()
 	sampler, err := NewSampler(s.Design, stream)
 	if err != nil {
 		return Means{}, err
 	}
 	f := fit{work: linalg.New(isa.Default()), spectrum: s.Design.Spectrum, scratch: make([]float64, d)}
-	signal := f.energy(s.Truth)
+	signal := f.quadraticForm(s.Truth)
 	linear := func(row []float64) float64 { return vector.Dot(row, s.Truth) }
 	cubic := func(row []float64) float64 { t := linear(row); return t * t * t / signal }
 
 	rows, trace, mse := make([]float64, s.Trials), make([]float64, s.Trials), make([]float64, s.Trials)
 	residuals, inverses, cubics := matrix.New(d, s.Trials), matrix.New(d, s.Trials), matrix.New(d, s.Trials)
-	fresh, miss := make([]float64, d), make([]float64, d)
+	fresh, deviation := make([]float64, d), make([]float64, d)
 	for t := range s.Trials {
 		if err := ctx.Err(); err != nil {
 			return Means{}, err
@@ -65,19 +64,19 @@ func (s Sampled) Run(ctx context.Context) (Means, error) {
 			return Means{}, fmt.Errorf("trial %d: %w", t, err)
 		}
 		if s.Design.N < d {
-			trace[t] = f.smoothTrace()
+			trace[t] = f.conditionalTrace()
 		} else {
 			gaussianRow(fresh, s.Design.Spectrum, stream)
-			f.smoothDiagonal(inverses.Col(t), fresh)
+			f.conditionalDiagonal(inverses.Col(t), fresh)
 		}
 		for j := range d {
 			residuals.Set(j, t, f.residual(j))
 			trace[t] += inverses.At(j, t)
 		}
 		f.solve(cubics.Col(t), cubic)
-		f.solve(miss, linear)
-		vector.AddScaled(miss, -1, s.Truth)
-		rows[t], mse[t] = float64(f.x.Rows), trace[t]+vector.Dot(miss, miss)
+		f.solve(deviation, linear)
+		vector.AddScaled(deviation, -1, s.Truth)
+		rows[t], mse[t] = float64(f.x.Rows), trace[t]+vector.Dot(deviation, deviation)
 	}
 	return Means{
 		Rows: estimate.Mean(rows), Trace: estimate.Mean(trace), MSE: estimate.Mean(mse),
@@ -85,7 +84,7 @@ func (s Sampled) Run(ctx context.Context) (Means, error) {
 	}, nil
 }
 
-func gaussianRow(dst, spectrum []float64, stream *draw.Stream) {
+func gaussianRow(dst, spectrum []float64, stream *random.Stream) {
 	for j, tau := range spectrum {
 		dst[j] = math.Sqrt(tau) * stream.Normal()
 	}
@@ -130,7 +129,7 @@ func (w Weighted) Run(ctx context.Context) (WeightedMeans, error) {
 	if w.N <= WeightedDimension {
 		return WeightedMeans{}, fmt.Errorf("n is %d; weighting needs more than d = %d", w.N, WeightedDimension)
 	}
-	stream, rate := draw.New(random.NewKey(w.Seed).Named("weighted surrogate").At(w.N)), float64(w.N-WeightedDimension)
+	stream, rate := random.NewKey(w.Seed).Named("weighted surrogate").At(w.N).Stream(), float64(w.N-WeightedDimension)
 	rows, square, gram := make([]float64, w.Trials), make([]float64, w.Trials), make([]float64, w.Trials)
 	for t := range w.Trials {
 		k := stream.Poisson(rate)

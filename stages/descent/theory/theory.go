@@ -69,18 +69,18 @@ func excess(tau []float64, n int, lambda float64) (gap, slope float64) {
 
 // Variance returns V = E tr((XᵀX)⁺), the MSE for each unit of noise variance.
 func (s Design) Variance() float64 {
-	spare := float64(s.n - len(s.tau))
-	if spare < 0 {
-		var miss float64 // 1 − det(ΣR), built up without subtracting from 1 a product near 1
+	surplus := float64(s.n - len(s.tau))
+	if surplus < 0 {
+		var deficit float64 // 1 − det(ΣR), built up without subtracting from 1 a product near 1
 		for _, t := range s.tau {
-			miss += float64((1 - miss) * (s.Lambda / (t + s.Lambda)))
+			deficit += float64((1 - deficit) * (s.Lambda / (t + s.Lambda)))
 		}
-		return miss / s.Lambda
+		return deficit / s.Lambda
 	}
-	if spare == 0 {
+	if surplus == 0 {
 		return TraceInverse(s.tau)
 	}
-	return TraceInverse(s.tau) * -math.Expm1(-spare) / spare
+	return TraceInverse(s.tau) * -math.Expm1(-surplus) / surplus
 }
 
 // TraceInverse returns tr Σ⁻¹.

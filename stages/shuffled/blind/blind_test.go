@@ -13,6 +13,7 @@ import (
 	"phaselab/internal/numeric/assign"
 	"phaselab/internal/numeric/isa"
 	"phaselab/internal/numeric/matrix"
+	"phaselab/pipeline/random"
 	"phaselab/stages/shuffled/model"
 )
 
@@ -48,7 +49,7 @@ func TestVerdictMatchesBruteForce(t *testing.T) {
 		for trial := range 300 {
 			s := Setting{
 				N: 2 + trial%5, P: 1 + trial%7, M: 1 + trial%9, Signal: signal,
-				Spectrum: model.Spectrum{1e300, 5e299, 0}, Design: model.Designs[k], Noise: []float64{0, 0.1, 3, 1e300}[trial%4],
+				Spectrum: model.Spectrum{1e300, 5e299, 0}, Design: random.Designs[k], Noise: []float64{0, 0.1, 3, 1e300}[trial%4],
 			}
 			moved := []int{0, 2, s.N}[trial/5%3]
 			want := bruteForce(model.NewSource(isa.Portable, 1, model.Regression(s)).Draw(moved, 0, trial))

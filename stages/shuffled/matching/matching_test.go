@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"phaselab/pipeline/random"
 	"phaselab/stages/shuffled/blind"
 	"phaselab/stages/shuffled/model"
 	"phaselab/stages/shuffled/oracle"
@@ -11,12 +12,12 @@ import (
 
 // Package blind decides the same trials by a search for cycles, with no assignment.
 func TestPaperAgreesWithTheCycleTest(t *testing.T) {
-	for _, design := range []model.Design{model.Gauss, model.StudentT, model.Correlated} {
+	for _, design := range []model.Design{model.Gauss, random.StudentT, random.Correlated} {
 		setting := blind.Setting{N: 60, P: 12, M: 15, Signal: model.Gaussian, Design: design, Noise: 0.01}
 		outcomes := map[bool]int{}
 		for _, moved := range []int{0, 6, 30} {
 			shard := blind.Shard{Seed: 1, Setting: setting, Moved: moved, First: 3, Count: 30}
-			if design == model.Correlated {
+			if design == random.Correlated {
 				shard.Signal, shard.Spectrum, shard.Design = model.Diagonal, model.Spectrum{1}, "correlated:0.1"
 			}
 			want, err := shard.Run(t.Context())
@@ -59,11 +60,11 @@ func TestOracleOnTwoRows(t *testing.T) {
 func TestOracleRecoversAsItsCriticalSNRSays(t *testing.T) {
 	const n, m, trials, snr = 30, 6, 1500, 8
 	spectrum := model.Spectrum{1, 0.5}
-	critical, err := oracle.Shard{Seed: 1, Setting: oracle.Setting{N: n, M: m, Spectrum: spectrum, Design: model.Uniform}, Count: trials}.Run(t.Context())
+	critical, err := oracle.Shard{Seed: 1, Setting: oracle.Setting{N: n, M: m, Spectrum: spectrum, Design: random.Uniform}, Count: trials}.Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	setting := blind.Setting{N: n, P: m, M: m, Signal: model.Diagonal, Spectrum: spectrum, Design: model.Uniform, Noise: 1. / snr}
+	setting := blind.Setting{N: n, P: m, M: m, Signal: model.Diagonal, Spectrum: spectrum, Design: random.Uniform, Noise: 1. / snr}
 	right, err := Oracle{Seed: 1, Setting: setting, Moved: n, Count: trials}.Run(t.Context())
 	if err != nil {
 		t.Fatal(err)

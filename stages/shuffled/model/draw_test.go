@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"phaselab/internal/numeric/isa"
+	"phaselab/pipeline/random"
 )
 
 func drawOf(r Regression) Draw { return NewSource(isa.Default(), 1, r).Draw(7, 2, 3) }
@@ -13,7 +14,7 @@ func drawOf(r Regression) Draw { return NewSource(isa.Default(), 1, r).Draw(7, 2
 func TestNoiselessDiagonalDraw(t *testing.T) {
 	for _, spectrum := range []Spectrum{{2}, {2, 1}} {
 		for _, m := range []int{2, 3, 5} {
-			d, moved := drawOf(Regression{20, 3, m, Diagonal, spectrum, Uniform, 0}), 0
+			d, moved := drawOf(Regression{20, 3, m, Diagonal, spectrum, random.Uniform, 0}), 0
 			for i, j := range d.Perm {
 				if i != j {
 					moved++

@@ -70,7 +70,7 @@ func TestCriticalSNRMatchesBruteForce(t *testing.T) {
 	for _, spectrum := range []model.Spectrum{{1}, {1, 0.5}, {0, 3}, {1, 1e-7}} {
 		for n := 2; n <= 6; n++ {
 			for _, m := range []int{1, 2, 3, 12} {
-				shard := Shard{Seed: 1, Setting: Setting{n, m, spectrum, model.Designs[n%2]}, First: 3, Count: 15}
+				shard := Shard{Seed: 1, Setting: Setting{n, m, spectrum, random.Designs[n%2]}, First: 3, Count: 15}
 				for k, got := range run(t, shard) {
 					x, w := data(shard, 3+k)
 					if want := bruteForce(spectrum, x, w); !near(got, want) {
@@ -133,7 +133,7 @@ func TestSameBitsForEveryKernelAndBatch(t *testing.T) {
 	var shards []Shard
 	for _, m := range []int{7, 1, 40, 2, 37, 44, 45, 40, 33} {
 		for _, spectrum := range []model.Spectrum{{1}, {1, 0.75}} {
-			shards = append(shards, Shard{Seed: 3, Setting: Setting{101, m, spectrum, model.Uniform}, First: 10, Count: 20})
+			shards = append(shards, Shard{Seed: 3, Setting: Setting{101, m, spectrum, random.Uniform}, First: 10, Count: 20})
 		}
 	}
 	if f := group(signalsOf(shards))[0]; len(f.cells) < 3 {

@@ -1,4 +1,4 @@
-package model
+package random
 
 import (
 	"math"
@@ -10,12 +10,11 @@ import (
 
 	"phaselab/internal/numeric/isa"
 	"phaselab/internal/numeric/matrix"
-	"phaselab/pipeline/random"
 )
 
 func filled(set isa.Set, d Design, rows, columns int) matrix.Dense {
 	x := matrix.New(rows, columns)
-	d.Fill(random.New(set), random.NewKey(1), x)
+	d.Fill(New(set), NewKey(1), x)
 	return x
 }
 
