@@ -5,6 +5,8 @@ PYTHON ?= python3
 FLAGS = $(strip $(if $(PROFILE),--profile $(PROFILE)) $(if $(SEED),--seed $(SEED)) $(if $(JOBS),--jobs $(JOBS)))
 VERSION = $(shell git describe --tags --always --dirty 2>/dev/null)
 export CGO_ENABLED = 0
+# Lets go:embed follow a source file that is a symbolic link.
+build install: export GODEBUG := $(GODEBUG),embedfollowsymlinks=1
 # The seed of the property tests. RAPID_SEED=0 picks a fresh one.
 export RAPID_SEED ?= 1
 

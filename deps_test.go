@@ -48,3 +48,20 @@ func TestDepsFile(t *testing.T) {
 		t.Errorf("%s is out of date: run `make generate`", fingerprint.DepsFile)
 	}
 }
+
+// A package that the go:embed lines miss would be keyed on the executable, and so rerun after every build.
+func TestEveryPackageIsEmbeddedWhole(t *testing.T) {
+	tree, err := fingerprint.New(source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines, err := tree.Lines("main")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(lines) {
+		if words := strings.Fields(line); words[0] == fingerprint.UnseenFolder {
+			t.Errorf("add %s/* to the go:embed lines in main.go", words[1])
+		}
+	}
+}

@@ -29,19 +29,27 @@ func addWaves(g *pipeline.Graph) pipeline.Node[[]float64] {
 	return pipeline.Plan(g, pipeline.Label{Group: "plan"}, "sources", Waves{})
 }
 
-// A neighbour is an Executor whose worker has the given code.
+// wavesOf builds the graph of Waves with the given code.
+func wavesOf(t *testing.T, code string) func() *pipeline.Graph {
+	return func() *pipeline.Graph {
+		g := newGraph(t, code)
+		addWaves(g)
+		return g
+	}
+}
+
+// A neighbour is an Executor whose worker builds its own graph.
 type neighbour struct {
-	t           *testing.T
-	cache, code string
-	sizes       []int
+	t     *testing.T
+	cache string
+	build func() *pipeline.Graph
+	sizes []int
 }
 
 func (n *neighbour) Execute(_ context.Context, wave []pipeline.Parcel) error {
 	n.sizes = append(n.sizes, len(wave))
 	for _, parcel := range wave {
-		g := newGraph(n.t, n.code)
-		addWaves(g)
-		ordered, err := g.Accept(parcel.Orders)
+		ordered, err := n.build().Accept(parcel.Orders)
 		if err != nil {
 			return err
 		}
@@ -57,7 +65,7 @@ func TestExecutorGetsTheCostlyWaves(t *testing.T) {
 	local, g, cache := newGraph(t, ""), newGraph(t, ""), t.TempDir()
 	want, got := addWaves(local), addWaves(g)
 	stats := run(t, t.TempDir(), local)
-	runner, executor := newRunner(cache), &neighbour{t: t, cache: cache}
+	runner, executor := newRunner(cache), &neighbour{t: t, cache: cache, build: wavesOf(t, "")}
 	runner.Executor = executor
 	if err := runner.Run(t.Context(), g); err != nil {
 		t.Fatal(err)
@@ -71,7 +79,7 @@ func TestWorkerOfOtherCodeRefuses(t *testing.T) {
 	g, cache := newGraph(t, ""), t.TempDir()
 	addWaves(g)
 	runner := newRunner(cache)
-	runner.Executor = &neighbour{t: t, cache: cache, code: "var edited int"}
+	runner.Executor = &neighbour{t: t, cache: cache, build: wavesOf(t, "var edited int")}
 	if err := runner.Run(t.Context(), g); err == nil || !strings.Contains(err.Error(), "built from other code") {
 		t.Errorf("got %v", err)
 	}

@@ -3,11 +3,14 @@ package pipeline
 import (
 	"errors"
 	"io/fs"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
+
+	"phaselab/pipeline/fingerprint"
 )
 
 // NotComputed is the cause given for a stage that the cache has never held.
@@ -87,7 +90,7 @@ func (n *node) changesSince(past recipe) []string {
 	for _, line := range past.lines() {
 		before[[2]string{line.kind, line.name}] = line.value
 	}
-	var changes, inputs []string
+	var changes, inputs, folderModules []string
 	for _, line := range n.recipe().lines() {
 		old, existed := before[[2]string{line.kind, line.name}]
 		switch {
@@ -99,6 +102,10 @@ func (n *node) changesSince(past recipe) []string {
 			inputs = appendNew(inputs, "input changed: "+n.inputs[i].label.Group)
 		case line.kind == "code":
 			changes = append(changes, "code changed in "+line.name)
+		case line.kind == fingerprint.UnseenFolder:
+			changes = append(changes, "the program was rebuilt, and its go:embed line lacks "+path.Join(line.name, "*"))
+		case line.kind == fingerprint.UnseenModule:
+			folderModules = append(folderModules, line.name)
 		case line.kind == "go":
 			changes = append(changes, "Go "+line.name+": "+old+" -> "+line.value)
 		case !existed || len(old)+len(line.value) > 60:
@@ -106,6 +113,9 @@ func (n *node) changesSince(past recipe) []string {
 		default:
 			changes = append(changes, inWords(line)+": "+strings.Trim(old, `"`)+" -> "+strings.Trim(line.value, `"`))
 		}
+	}
+	if len(folderModules) > 0 {
+		changes = append(changes, "the program was rebuilt, and it takes "+strings.Join(folderModules, ", ")+" from a local folder")
 	}
 	changes = append(changes, inputs...)
 	if len(changes) == 0 && n.state == missed {

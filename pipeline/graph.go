@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -18,7 +17,7 @@ type Graph struct {
 	nodes   []*node
 	known   map[string]*node
 	batches map[string]bool
-	checked map[reflect.Type]bool
+	types   map[string]stageType   // by name
 	adders  map[reflect.Type]adder // of every type of source, even those that a plan has yet to ask for
 	ready   []*node                // nodes whose inputs are done, not yet looked up in the cache
 	missing []*node                // nodes that the cache lacks, not yet queued
@@ -29,7 +28,7 @@ type Graph struct {
 
 // NewGraph returns an empty graph for stages whose source is in code.
 func NewGraph(code *fingerprint.Tree) *Graph {
-	return &Graph{code: code, known: map[string]*node{}, batches: map[string]bool{}, checked: map[reflect.Type]bool{}, adders: map[reflect.Type]adder{}}
+	return &Graph{code: code, known: map[string]*node{}, batches: map[string]bool{}, types: map[string]stageType{}, adders: map[reflect.Type]adder{}}
 }
 
 type state int
@@ -192,17 +191,6 @@ func (g *Graph) add(label Label, stage reflect.Value, result reflect.Type, input
 	g.known[string(identity)] = n
 	g.await(n, inputs...)
 	return n, true
-}
-
-// check returns the code fingerprint of a stage type that is fit to be cached.
-func (g *Graph) check(stage, result reflect.Type) (string, error) {
-	if stage.Kind() != reflect.Struct {
-		return "", errors.New("a stage must be a struct, passed by value")
-	}
-	if err := errors.Join(checkPlain(stage, g.checked), checkPlain(result, g.checked)); err != nil {
-		return "", err
-	}
-	return g.code.Lines(stage.PkgPath())
 }
 
 func (g *Graph) newNode(label Label) *node {

@@ -1,10 +1,8 @@
 package pipeline
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"reflect"
 	"strconv"
 )
@@ -42,8 +40,6 @@ func parameterLines(stage reflect.Value) string {
 	text = append(append(text, typeName(stage.Type())...), '\n')
 	return string(appendFields(text, "", stage))
 }
-
-func typeName(t reflect.Type) string { return t.PkgPath() + "." + t.Name() }
 
 func appendFields(text []byte, prefix string, v reflect.Value) []byte {
 	for i := range v.NumField() {
@@ -93,32 +89,4 @@ func appendValue(text []byte, v reflect.Value) []byte {
 		text = appendValue(text, v.Index(i))
 	}
 	return append(text, ']')
-}
-
-// checkPlain refuses a type that could hold something which a recipe or an entry would miss.
-func checkPlain(t reflect.Type, checked map[reflect.Type]bool) error {
-	if checked[t] {
-		return nil
-	}
-	checked[t] = true
-	switch t.Kind() {
-	case reflect.Func, reflect.Interface, reflect.Chan, reflect.Map, reflect.UnsafePointer,
-		reflect.Uintptr, reflect.Complex64, reflect.Complex128:
-		return fmt.Errorf("%s is not plain data", t)
-	case reflect.Slice, reflect.Array, reflect.Pointer:
-		return checkPlain(t.Elem(), checked)
-	case reflect.Struct:
-		for field := range t.Fields() {
-			if !field.IsExported() {
-				return fmt.Errorf("field %s of %s is unexported", field.Name, t)
-			}
-			if cmp.Or(field.Tag.Get("cbor"), field.Tag.Get("json")) == "-" {
-				return fmt.Errorf("field %s of %s is tagged \"-\", so the cache would drop it", field.Name, t)
-			}
-			if err := checkPlain(field.Type, checked); err != nil {
-				return fmt.Errorf("field %s: %w", field.Name, err)
-			}
-		}
-	}
-	return nil
 }

@@ -1,32 +1,40 @@
 package fingerprint
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"maps"
 	"path"
+	"runtime/debug"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
 )
 
 // DepsFile lists, one line for each outside package that the module imports, that
 // package and then the modules it is built from: go.mod does not say which needs which.
-// A package that it does not list counts as built from every module in go.mod.
+// A package that it does not list counts as built from every module.
 const DepsFile = "go.deps"
+
+// unpinned is the version of a module whose code can change while its version does not.
+const unpinned = ""
 
 type modules struct {
 	main     string
 	language string
-	line     map[string]string   // module path -> its line in a fingerprint
+	versions map[string]string   // by path, of every outside module
 	builtOn  map[string][]string // outside package -> module paths
 }
 
-func readModules(source fs.FS) (modules, error) {
+// readModules takes versions from the build, which knows of go.work and vendor/.
+// Those that the build lacks, as it does another system's modules, come from go.mod.
+func readModules(source fs.FS, built []*debug.Module) (modules, error) {
 	text, err := fs.ReadFile(source, "go.mod")
 	if err != nil {
-		return modules{}, err
+		return modules{}, errors.New("go.mod is not in the embedded source: add it to the go:embed line")
 	}
 	file, err := modfile.Parse("go.mod", text, nil)
 	if err != nil {
@@ -35,16 +43,14 @@ func readModules(source fs.FS) (modules, error) {
 	if file.Module == nil || file.Go == nil {
 		return modules{}, errors.New("go.mod needs a module line and a go line")
 	}
-	m := modules{main: file.Module.Mod.Path, language: file.Go.Version, line: map[string]string{}, builtOn: map[string][]string{}}
+	m := modules{main: file.Module.Mod.Path, language: file.Go.Version, versions: map[string]string{}, builtOn: map[string][]string{}}
 	for _, required := range file.Require {
-		version := required.Mod.Version
-		for _, replaced := range file.Replace {
-			if replaced.Old == required.Mod || replaced.Old.Path == required.Mod.Path && replaced.Old.Version == "" {
-				version = required.Mod.Version + "=>" + replaced.New.String()
-			}
-		}
-		m.line[required.Mod.Path] = "module " + required.Mod.Path + " " + version + "\n"
+		m.versions[required.Mod.Path] = requiredVersion(required.Mod, file.Replace)
 	}
+	for _, dependency := range built {
+		m.versions[dependency.Path] = builtVersion(dependency)
+	}
+	delete(m.versions, m.main)
 	deps, err := fs.ReadFile(source, DepsFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return modules{}, err
@@ -57,31 +63,58 @@ func readModules(source fs.FS) (modules, error) {
 	return m, nil
 }
 
-// folder returns where a package lies in the tree, if it is the main module's.
-func (m modules) folder(importPath string) (string, bool) {
-	rest, inside := strings.CutPrefix(importPath+"/", m.main+"/")
-	return path.Clean(rest), inside
+func requiredVersion(required module.Version, replacements []*modfile.Replace) string {
+	for _, old := range []module.Version{required, {Path: required.Path}} {
+		i := slices.IndexFunc(replacements, func(r *modfile.Replace) bool { return r.Old == old })
+		if i < 0 {
+			continue
+		}
+		if replacements[i].New.Version == "" {
+			return unpinned
+		}
+		return required.Version + "=>" + replacements[i].New.String()
+	}
+	return required.Version
 }
 
-// below returns the lines of the modules that an outside package is built from.
-func (m modules) below(importPath string) []string {
-	paths, listed := m.builtOn[importPath]
-	if !listed && m.provides(importPath) {
-		return slices.Collect(maps.Values(m.line))
+// builtVersion trusts a version only if the go command recorded a checksum with it,
+// which it does not for a replacement by a folder, a workspace or vendor/.
+func builtVersion(m *debug.Module) string {
+	switch {
+	case cmp.Or(m.Replace, m).Sum == "":
+		return unpinned
+	case m.Replace != nil:
+		return m.Version + "=>" + m.Replace.Path + "@" + m.Replace.Version
 	}
-	lines := make([]string, len(paths))
-	for i, p := range paths {
-		lines[i] = m.line[p]
-	}
-	return lines
+	return m.Version
 }
 
-// provides reports whether a required module, and so not the standard library, holds the package.
-func (m modules) provides(importPath string) bool {
+// provider returns the module with the longest path that could hold a package, or "" for the standard library.
+func (m modules) provider(importPath string) string {
 	for p := importPath; p != "." && p != "/"; p = path.Dir(p) {
-		if _, ok := m.line[p]; ok {
-			return true
+		if _, outside := m.versions[p]; outside || p == m.main {
+			return p
 		}
 	}
-	return false
+	return ""
+}
+
+// folder returns where a package lies in the tree, if it is the main module's.
+func (m modules) folder(importPath string) (folder string, inside bool) {
+	if importPath == "main" {
+		return ".", true
+	}
+	return path.Clean("." + strings.TrimPrefix(importPath, m.main)), m.provider(importPath) == m.main
+}
+
+// below returns the modules that an outside package is built from.
+func (m modules) below(importPath string) []string {
+	provider := m.provider(importPath)
+	if provider == "" {
+		return nil
+	}
+	if paths, listed := m.builtOn[importPath]; listed {
+		return append(slices.Clone(paths), provider)
+	}
+	return slices.Collect(maps.Keys(m.versions))
 }

@@ -43,6 +43,9 @@ var original = edited()
 
 func (v *version) binary(t *testing.T) string {
 	t.Helper()
+	if len(v.edits) > 0 {
+		skipIfVendored(t)
+	}
 	v.once.Do(func() {
 		tree := filepath.Join(builds, fmt.Sprintf("%p", v))
 		copyTree(t, tree)
@@ -75,9 +78,19 @@ func (e edit) apply(t *testing.T, tree string) {
 // copyTree copies what the binary is built from, which is what main.go embeds. Every file gets a new time.
 func copyTree(t *testing.T, to string) {
 	t.Helper()
-	_, embedded, _ := strings.Cut(read(t, "../../main.go"), "//go:embed ")
-	embedded, _, _ = strings.Cut(embedded, "\n")
-	for _, root := range slices.Concat([]string{"main.go", "go.sum"}, strings.Fields(embedded)) {
+	roots := []string{"go.sum"}
+	for line := range strings.Lines(read(t, "../../main.go")) {
+		if patterns, embeds := strings.CutPrefix(line, "//go:embed "); embeds {
+			for pattern := range strings.FieldsSeq(patterns) {
+				top, _, _ := strings.Cut(pattern, "/*")
+				matches, err := fs.Glob(os.DirFS("../.."), top)
+				check(t, err)
+				roots = append(roots, matches...)
+			}
+		}
+	}
+	slices.Sort(roots)
+	for _, root := range slices.Compact(roots) {
 		check(t, fs.WalkDir(os.DirFS("../.."), root, func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() {
 				write(t, filepath.Join(to, name), read(t, filepath.Join("../..", name)))
@@ -87,6 +100,13 @@ func copyTree(t *testing.T, to string) {
 	}
 	if vendor, err := filepath.Abs("../../vendor"); err == nil && exists(vendor) { // as in the source archive
 		check(t, os.Symlink(vendor, filepath.Join(to, "vendor")))
+	}
+}
+
+func skipIfVendored(t *testing.T) {
+	t.Helper()
+	if exists("../../vendor") {
+		t.Skip("with vendor/, as in the source archive, every new build reruns every stage")
 	}
 }
 

@@ -1,0 +1,36 @@
+package fingerprint
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"sync"
+)
+
+// A program is what an executable knows about its own build.
+type program struct {
+	release string // of Go
+	modules []*debug.Module
+	hash    func() (string, error)
+}
+
+var executableHash = sync.OnceValues(func() (string, error) {
+	path, err := os.Executable()
+	if runtime.GOOS == "linux" {
+		path, err = "/proc/self/exe", nil // This is the file that runs, even after a new build has taken its name.
+	}
+	if err != nil {
+		return "", err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	sum := sha256.New()
+	_, err = io.Copy(sum, file)
+	return fmt.Sprintf("%x", sum.Sum(nil)[:hashBytes]), err
+})
