@@ -3,138 +3,101 @@ package figures
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
 const (
-	pageWidth            = 5.5 * vg.Inch
-	margin     vg.Length = 2
-	panelGap   vg.Length = 7
-	tickLength vg.Length = 2.5
-	tickOffset           = tickLength + 1.5 // from a frame to its tick labels
-	labelGap   vg.Length = 2
+	pageWidth           = 5.5 * vg.Inch
+	margin    vg.Length = 2
+	columnGap vg.Length = 7
+	rowGap    vg.Length = 3
+	// leastWidth leaves a panel room for one tick label.
+	leastWidth = 3*inset + tickSize
 )
 
-// A frame is a panel with its place on the page and its text set.
-type frame struct {
-	Panel
-	area                  vg.Rectangle
-	x, y                  ruler
-	title, xLabel, yLabel block
-	yLabelOffset          vg.Length // to the label's outer edge; the same down a column
-}
-
-// A page is a figure laid out. Its data areas are all of one size.
+// A page is a figure as gonum's plots, which plot.Align gives data areas of one size.
 type page struct {
 	height vg.Length
 	legend legend
-	frames []frame
-	pens   pens
+	plots  []*plot.Plot
+	tiles  draw.Tiles
 }
 
+// layOut settles the y axes first, since the x axes must make do with the width that those leave.
 func (f Figure) layOut() (*page, error) {
-	t, err := newTypesetter()
-	if err != nil {
-		return nil, fmt.Errorf("reading the figures' font: %w", err)
-	}
-	p := &page{frames: make([]frame, len(f.Panels))}
-	p.legend = newLegend(t, legendEntries(f.Panels, &p.pens), pageWidth-2*margin)
-	for i, panel := range f.Panels {
-		p.frames[i].Panel = panel
+	if len(f.Panels) == 0 {
+		f.Panels = []Panel{{}}
 	}
 	columns := max(1, min(f.Columns, len(f.Panels)))
 	rows := (len(f.Panels) + columns - 1) / columns
 	height := areaHeight(rows, columns)
-	if width := p.placeColumns(t, columns, height); width < 3*inset+tickSize {
+	setter, pens, plots := newTypesetter(), new(pens), make([]*plot.Plot, len(f.Panels))
+	p := &page{legend: newLegend(setter, legendEntries(f.Panels, pens)), plots: plots}
+	p.tiles = draw.Tiles{
+		Rows: rows, Cols: columns, PadY: rowGap,
+		PadLeft: margin, PadBottom: margin, PadTop: margin + p.legend.height + margin,
+	}
+	p.height = p.tiles.PadTop + vg.Length(4*rows)*height // ample, until the labels are known
+
+	for i, panel := range f.Panels {
+		plots[i] = newPlot(setter)
+		_, ys := panel.values()
+		panel.Y.setUp(&plots[i].Y, ys, height, false)
+		if i%columns == 0 || f.Panels[i-1].Y.Label != panel.Y.Label {
+			plots[i].Y.Label.Text = fit(&plots[i].Y.Label.TextStyle, panel.Y.Label, height+2*rowGap)
+		}
+	}
+	width := p.dataArea(0).Size().X
+	if width < leastWidth || math.IsNaN(float64(width)) { // gonum gives NaN where there is no room at all
 		return nil, fmt.Errorf("%d columns of panels and their labels do not fit in a figure 5.5 inches wide", columns)
 	}
-	p.placeRows(t, columns, height)
+	for i, panel := range f.Panels {
+		xs, _ := panel.values()
+		panel.X.setUp(&plots[i].X, xs, width, true)
+		if below := i + columns; below >= len(f.Panels) || f.Panels[below].X.Label != panel.X.Label {
+			plots[i].X.Label.Text = fit(&plots[i].X.Label.TextStyle, panel.X.Label, width+columnGap)
+		}
+		plots[i].Title.Text = fit(&plots[i].Title.TextStyle, panel.Title, width+columnGap)
+		plots[i].Add(panel.plotters(plots[i], pens))
+	}
+	p.height = vg.Length(math.Ceil(float64(p.height + vg.Length(rows)*(height-p.dataArea(0).Size().Y))))
 	return p, nil
 }
 
 // areaHeight is less for narrow panels, and for many rows so that they fit on one page.
 func areaHeight(rows, columns int) vg.Length {
+	const least, allRows = 68, 300
 	byColumns := [...]vg.Length{176, 125, 98, 80}
-	return max(68, min(byColumns[min(columns, len(byColumns))-1], 300/vg.Length(max(rows, 1))))
+	return max(least, min(byColumns[min(columns, len(byColumns))-1], allRows/vg.Length(rows)))
 }
 
-// placeColumns sets the y axes, shares out the width that they leave, and returns each panel's share.
-func (p *page) placeColumns(t *typesetter, columns int, height vg.Length) vg.Length {
-	gutters := make([]vg.Length, columns)
-	for i := range p.frames {
-		f := &p.frames[i]
-		f.y = newRuler(t, f.Y, f.yValues(), height, false)
-		gutter, _ := f.y.labelRoom()
-		if i%columns == 0 || p.frames[i-1].Y.Label != f.Y.Label {
-			f.yLabel = t.block(f.Y.Label, labelSize, height+2*inset)
-		}
-		if f.yLabel.height > 0 {
-			gutter += f.yLabel.height + labelGap
-		}
-		gutters[i%columns] = max(gutters[i%columns], gutter+tickOffset)
+// align returns the canvas of each plot. plot.Align first tries the plots in equal tiles, where a label that
+// fits in the end may overhang and spoil its sums, so it is shown blank labels of the same height.
+func (p *page) align(c draw.Canvas) []draw.Canvas {
+	blank := func(label string) string { return strings.Repeat(" \n", len(slices.Collect(strings.Lines(label)))) }
+	standIns := make([]*plot.Plot, p.tiles.Rows*p.tiles.Cols)
+	for i, original := range p.plots {
+		standIns[i] = new(*original)
+		standIns[i].X.Label.Text, standIns[i].Y.Label.Text = blank(original.X.Label.Text), blank(original.Y.Label.Text)
 	}
-	width := pageWidth - margin
-	for _, gutter := range gutters {
-		width -= gutter + panelGap
-	}
-	width /= vg.Length(columns)
-	var left vg.Length
-	for i := range p.frames {
-		if i%columns == 0 {
-			left = margin
-		}
-		f := &p.frames[i]
-		f.yLabelOffset = gutters[i%columns]
-		f.area.Min.X = left + f.yLabelOffset
-		f.area.Max.X = f.area.Min.X + width
-		left = f.area.Max.X + panelGap
-	}
-	return width
+	return slices.Concat(plot.Align(slices.Collect(slices.Chunk(standIns, p.tiles.Cols)), p.tiles, c)...)
 }
 
-// placeRows sets the x axes and titles, and stacks the rows under the legend.
-func (p *page) placeRows(t *typesetter, columns int, height vg.Length) {
-	depth := margin + p.legend.height()
-	for first := 0; first < len(p.frames); first += columns {
-		row := p.frames[first:min(first+columns, len(p.frames))]
-		var above, below vg.Length
-		for i := range row {
-			f := &row[i]
-			width := f.area.Size().X
-			f.x = newRuler(t, f.X, f.xValues(), width, true)
-			f.title = t.block(f.Title, labelSize, width+panelGap)
-			if under := first + i + columns; under >= len(p.frames) || p.frames[under].X.Label != f.X.Label {
-				f.xLabel = t.block(f.X.Label, labelSize, width+panelGap)
-			}
-			above, below = max(above, f.title.height), max(below, f.xLabelOffset()+f.xLabel.height)
-		}
-		depth += panelGap - labelGap + above
-		for i := range row {
-			row[i].area.Max.Y, row[i].area.Min.Y = -depth, -depth-height
-		}
-		depth += height + below
-	}
-	p.height = vg.Length(math.Ceil(float64(depth + margin)))
-	for i := range p.frames {
-		p.frames[i].area = p.frames[i].area.Add(vg.Point{Y: p.height})
-	}
-}
-
-func (f *frame) xLabelOffset() vg.Length {
-	_, height := f.x.labelRoom()
-	return tickOffset + height
+// dataArea returns the place that a panel's data would get as the page stands.
+func (p *page) dataArea(panel int) vg.Rectangle {
+	return p.plots[panel].DataCanvas(p.align(draw.NewCanvas(nil, pageWidth, p.height))[panel]).Rectangle
 }
 
 func (p *page) draw(canvas vg.CanvasSizer) {
 	c := draw.New(canvas)
-	p.legend.draw(c, vg.Point{X: pageWidth / 2, Y: p.height - margin})
-	for i := range p.frames {
-		f := &p.frames[i]
-		c.Rectangle = f.area
-		f.drawGrid(c)
-		f.drawData(c, &p.pens)
-		f.drawAxes(c)
+	p.legend.draw(draw.Crop(c, 0, 0, 0, -margin))
+	tiles := p.align(c)
+	for i, panel := range p.plots {
+		panel.Draw(tiles[i])
 	}
 }

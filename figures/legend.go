@@ -3,135 +3,134 @@ package figures
 import (
 	"slices"
 
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
 const (
-	sampleWidth vg.Length = 23
-	sampleGap   vg.Length = 3.5
-	entryGap    vg.Length = 11
+	lineThumbnail   vg.Length = 23 // enough to tell the dashes apart
+	markerThumbnail vg.Length = 8
+	legendGap       vg.Length = 10 // between columns
+	legendWidth               = pageWidth - 2*margin
 )
 
 // An entry names a mark, or the series that share a name and a style.
 type entry struct {
-	name  string
-	style int
-	mark  bool
-	pen   pen
-	kinds []Kind
-	text  block
-}
-
-func (e entry) width() vg.Length { return e.sampleWidth() + sampleGap + e.text.width }
-
-func (e entry) sampleWidth() vg.Length {
-	if slices.ContainsFunc(e.kinds, Kind.joined) {
-		return sampleWidth
-	}
-	return 6
+	name       string
+	style      int
+	kinds      []Kind
+	thumbnails []plot.Thumbnailer
 }
 
 // legendEntries lists the series, then what stands for many series, then the marks.
 func legendEntries(panels []Panel, pens *pens) []entry {
 	var own, shared, marks []entry
-	add := func(list *[]entry, e entry, kinds ...Kind) {
-		if e.name == "" {
-			return
-		}
-		i := slices.IndexFunc(*list, func(old entry) bool { return old.name == e.name && old.style == e.style })
-		if i < 0 {
-			i, *list = len(*list), append(*list, e)
-		}
-		for _, kind := range kinds {
-			if old := &(*list)[i]; !slices.Contains(old.kinds, kind) {
-				if kind.joined() {
-					old.pen = e.pen
-				}
-				old.kinds = append(old.kinds, kind)
-			}
-		}
-	}
 	for _, panel := range panels {
 		for _, s := range panel.Series {
 			if pen := pens.series(s); s.Legend == "" {
-				add(&own, entry{name: s.Name, style: s.Style, pen: pen}, s.Kind)
+				own = merge(own, s.Name, s.Style, s.Kind, pen.thumbnails(s.Kind)...)
 			} else {
 				pen.colour = black
-				add(&shared, entry{name: s.Legend, pen: pen}, s.Kind)
+				shared = merge(shared, s.Legend, Neutral, s.Kind, pen.thumbnails(s.Kind)...)
 			}
 		}
 		for _, m := range panel.Marks {
-			add(&marks, entry{name: m.Name, mark: true, pen: pen{colour: black, dashes: pens.mark(m).dashes}})
+			pen := pen{colour: black, dashes: pens.mark(m).dashes}
+			marks = merge(marks, m.Name, Neutral, Dots, verticalLine(pen.thin())) // as narrow as a dot
 		}
 	}
-	return slices.Concat(own, shared, marks)
+	return slices.DeleteFunc(slices.Concat(own, shared, marks), func(e entry) bool { return e.name == "" })
 }
 
-type legendRow struct {
-	entries       []entry
+// merge shows each kind once in the entry of that name and style.
+func merge(entries []entry, name string, style int, kind Kind, thumbnails ...plot.Thumbnailer) []entry {
+	i := slices.IndexFunc(entries, func(e entry) bool { return e.name == name && e.style == style })
+	if i < 0 {
+		return append(entries, entry{name, style, []Kind{kind}, thumbnails})
+	}
+	if e := &entries[i]; !slices.Contains(e.kinds, kind) {
+		e.kinds, e.thumbnails = append(e.kinds, kind), append(e.thumbnails, thumbnails...)
+	}
+	return entries
+}
+
+func (p pen) thumbnails(kind Kind) []plot.Thumbnailer {
+	marker := &plotter.Scatter{GlyphStyle: p.glyph(kind)}
+	if kind.joined() {
+		return []plot.Thumbnailer{&plotter.Line{LineStyle: p.curve()}, marker}
+	}
+	return []plot.Thumbnailer{marker}
+}
+
+// A verticalLine is a mark's thumbnail.
+type verticalLine draw.LineStyle
+
+func (v verticalLine) Thumbnail(c *draw.Canvas) {
+	c.StrokeLine2(draw.LineStyle(v), c.Center().X, c.Max.Y, c.Center().X, c.Min.Y)
+}
+
+// A legend is blocks above one another. A block is several of gonum's legends side by side, since each is a single column.
+type legend struct {
+	blocks []legendBlock
+	height vg.Length
+}
+
+type legendBlock struct {
+	columns       []plot.Legend
 	width, height vg.Length
 }
 
-// A legend is centred rows of entries.
-type legend []legendRow
-
-func newLegend(t *typesetter, entries []entry, width vg.Length) legend {
-	for i, e := range entries {
-		entries[i].text = t.block(e.name, 8.5, width-sampleWidth-sampleGap)
-	}
-	// Narrowing the rows while they stay as few evens them out.
-	rows := flow(entries, width)
-	for ; width > 0; width -= 4 {
-		narrower := flow(entries, width)
-		if len(narrower) > len(rows) {
-			break
+// newLegend starts a block wherever long names follow short ones, or short follow long: one long name would force all into one column.
+func newLegend(setter *typesetter, entries []entry) legend {
+	long := func(i int) bool { return newLegendBlock(setter, entries[i:i+1]).width > legendWidth/2 }
+	var l legend
+	for start, end := 0, 1; end <= len(entries); end++ {
+		if end == len(entries) || long(end) != long(start) {
+			block := newLegendBlock(setter, entries[start:end])
+			l.blocks, l.height, start = append(l.blocks, block), l.height+block.height, end
 		}
-		rows = narrower
 	}
-	return rows
+	return l
 }
 
-func flow(entries []entry, width vg.Length) legend {
-	var rows legend
+// newLegendBlock takes as few rows as fit across the page.
+func newLegendBlock(setter *typesetter, entries []entry) legendBlock {
+	for rows := 1; ; rows++ {
+		b := legendBlock{width: -legendGap}
+		for chunk := range slices.Chunk(entries, rows) {
+			column := legendColumn(setter, chunk)
+			size := column.Rectangle(draw.Canvas{}).Size()
+			b = legendBlock{append(b.columns, column), b.width + legendGap + size.X, max(b.height, size.Y+column.Padding)}
+		}
+		if b.width <= legendWidth || len(b.columns) == 1 {
+			return b
+		}
+	}
+}
+
+func legendColumn(setter *typesetter, entries []entry) plot.Legend {
+	column := plot.NewLegend()
+	column.Top, column.Left, column.Padding, column.ThumbnailWidth = true, true, 2, markerThumbnail
+	setter.adopt(&column.TextStyle, legendSize)
 	for _, e := range entries {
-		if len(rows) == 0 || rows[len(rows)-1].width+entryGap+e.width() > width {
-			rows = append(rows, legendRow{width: -entryGap})
+		if slices.ContainsFunc(e.kinds, Kind.joined) {
+			column.ThumbnailWidth = lineThumbnail
 		}
-		row := &rows[len(rows)-1]
-		row.entries = append(row.entries, e)
-		row.width, row.height = row.width+entryGap+e.width(), max(row.height, e.text.height+2)
+		column.Add(wrap(column.TextStyle, e.name, legendWidth-lineThumbnail-legendGap), e.thumbnails...)
 	}
-	return rows
+	return column
 }
 
-func (l legend) height() vg.Length {
-	var height vg.Length
-	for _, row := range l {
-		height += row.height
-	}
-	return height
-}
-
-// draw hangs the legend from the middle of its top edge.
-func (l legend) draw(c draw.Canvas, top vg.Point) {
-	for _, row := range l {
-		x, y := top.X-row.width/2, top.Y-row.height/2
-		for _, e := range row.entries {
-			end := x + e.sampleWidth()
-			middle := vg.Point{X: (x + end) / 2, Y: y}
-			if e.mark {
-				c.StrokeLine2(e.pen.thin(), middle.X, y+5, middle.X, y-5)
-			}
-			for _, kind := range e.kinds {
-				if kind.joined() {
-					c.StrokeLine2(e.pen.curve(), x, y, end, y)
-				}
-				e.pen.drawMarker(c, kind, middle)
-			}
-			e.text.drawBeside(c, vg.Point{X: end + sampleGap, Y: y})
-			x += e.width() + entryGap
+// draw centres the legend at the top of the canvas.
+func (l legend) draw(c draw.Canvas) {
+	for _, block := range l.blocks {
+		c.Min.X = (pageWidth - block.width) / 2
+		for _, column := range block.columns {
+			column.Draw(c)
+			c.Min.X += column.Rectangle(c).Size().X + legendGap
 		}
-		top.Y -= row.height
+		c.Max.Y -= block.height
 	}
 }

@@ -4,155 +4,141 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
-func (f *frame) at(x, y float64) vg.Point {
-	return f.area.Min.Add(vg.Point{X: f.x.at(x), Y: f.y.at(y)})
+// newPlot returns an empty plot in the house style.
+func newPlot(setter *typesetter) *plot.Plot {
+	p := plot.New()
+	p.BackgroundColor, p.Y.Label.Padding = nil, 2
+	p.Add(overhang{X: columnGap, Y: rowGap})
+	setter.adopt(&p.Title.TextStyle, labelSize)
+	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+		setter.adopt(&axis.Label.TextStyle, labelSize)
+		setter.adopt(&axis.Tick.Label, tickSize)
+		axis.Width, axis.Padding = 0, 0 // the frame stands in for the axis line
+		axis.Tick.LineStyle, axis.Tick.Length, axis.Tick.Marker = frameStyle, 2.5, plot.ConstantTicks{}
+	}
+	return p
 }
 
-func (f *frame) drawGrid(c draw.Canvas) {
-	style := draw.LineStyle{Color: gridInk, Width: 0.4}
-	for _, tick := range f.x.ticks {
-		x := c.Min.X + f.x.at(tick.value)
-		c.StrokeLine2(style, x, c.Min.Y, x, c.Max.Y)
-	}
-	for _, tick := range f.y.ticks {
-		y := c.Min.Y + f.y.at(tick.value)
-		c.StrokeLine2(style, c.Min.X, y, c.Max.X, y)
-	}
+// overhang is room for tick labels past the top right corner. Without it gonum makes just the room that
+// they need, which varies with a panel's size, and plot.Align then misses by a point or so.
+type overhang vg.Point
+
+func (overhang) Plot(draw.Canvas, *plot.Plot) {}
+
+func (o overhang) GlyphBoxes(*plot.Plot) []plot.GlyphBox {
+	return []plot.GlyphBox{{X: 1, Y: 1, Rectangle: vg.Rectangle{Max: vg.Point(o)}}}
 }
 
-func (f *frame) drawAxes(c draw.Canvas) {
-	style := draw.LineStyle{Color: frameInk, Width: 0.5}
-	c.SetLineStyle(style)
-	c.Stroke(f.area.Path())
-	left, bottom := c.Min.X, c.Min.Y
-	for i, tick := range f.x.ticks {
-		x, label := left+f.x.at(tick.value), f.x.labels[i]
-		c.StrokeLine2(style, x, bottom, x, bottom-tickLength)
-		x = max(label.width/2, min(x, pageWidth-label.width/2-0.5))
-		label.draw(c, vg.Point{X: x, Y: bottom - tickOffset + 1})
+// framed draws plotters in order, and a frame round them. It hides their ranges and glyph boxes,
+// for which gonum would stretch the axes and pull the data area away from them.
+type framed []plot.Plotter
+
+func (f framed) Plot(c draw.Canvas, p *plot.Plot) {
+	for _, layer := range f {
+		layer.Plot(c, p)
 	}
-	for i, tick := range f.y.ticks {
-		y, label := bottom+f.y.at(tick.value), f.y.labels[i]
-		c.StrokeLine2(style, left, y, left-tickLength, y)
-		label.drawBeside(c, vg.Point{X: left - tickOffset - label.width, Y: y})
-	}
-	style.Width = 0.35
-	for _, v := range f.x.minor {
-		x := left + f.x.at(v)
-		c.StrokeLine2(style, x, bottom, x, bottom-tickLength/2)
-	}
-	for _, v := range f.y.minor {
-		y := bottom + f.y.at(v)
-		c.StrokeLine2(style, left, y, left-tickLength/2, y)
-	}
-	centre := c.Center()
-	f.title.draw(c, vg.Point{X: centre.X, Y: c.Max.Y + labelGap + f.title.height})
-	f.xLabel.draw(c, vg.Point{X: centre.X, Y: bottom - f.xLabelOffset()})
-	f.yLabel.drawTurned(c, vg.Point{X: left - f.yLabelOffset, Y: centre.Y})
+	c.SetLineStyle(frameStyle)
+	c.Stroke(c.Path())
 }
 
-// drawData works in layers, so that no band covers a line and no line a marker.
-func (f *frame) drawData(c draw.Canvas, pens *pens) {
-	for _, s := range f.Series {
-		if s.Kind.joined() {
-			f.drawBand(c, s, pens.series(s))
-		}
-	}
-	for _, m := range f.Marks {
-		f.drawMark(c, m, pens.mark(m))
-	}
-	for _, s := range f.Series {
-		if s.Kind.joined() {
-			f.drawLine(c, s, pens.series(s))
-		} else {
-			f.drawBars(c, s, pens.series(s))
-		}
-	}
-	for _, s := range f.Series {
+// plotters returns the panel's data for a plot whose axes are set up. No band covers a line, and no line a marker.
+func (p Panel) plotters(axes *plot.Plot, pens *pens) framed {
+	var bands, marks, lines, markers framed
+	for _, s := range p.Series {
 		pen := pens.series(s)
-		for _, p := range s.Points {
-			if f.holds(p) {
-				pen.drawMarker(c, s.Kind, f.at(p.X, p.Y))
+		for _, run := range runs(s.Points, p.hasInterval) {
+			if s.Kind.joined() && len(run) > 1 {
+				bands = append(bands, band(p.positions(axes, run), pen))
+			} else {
+				lines = append(lines, errorBars(axes, p.positions(axes, run), pen))
 			}
 		}
+		for _, run := range runs(s.Points, p.shows) {
+			xys, kind := p.positions(axes, run), s.Kind
+			if kind.joined() && len(run) == 1 {
+				kind = MarkedLine // a line of one point would be invisible
+			} else if kind.joined() {
+				lines = append(lines, &plotter.Line{XYs: xys.centres, LineStyle: pen.curve()})
+			}
+			markers = append(markers, &plotter.Scatter{XYs: xys.centres, GlyphStyle: pen.glyph(kind)})
+		}
 	}
+	for _, m := range p.Marks {
+		if !p.X.shows(m.X) {
+			continue
+		}
+		x, pen := within(axes.X, p.X.position(m.X)), pens.mark(m)
+		ends := plotter.XYs{{X: x, Y: axes.Y.Min}, {X: x, Y: axes.Y.Max}}
+		marks = append(marks, &plotter.Line{XYs: ends, LineStyle: pen.thin()})
+		if m.Style >= 0 { // a marker on top ties it to its series in grey too
+			marks = append(marks, &plotter.Scatter{XYs: ends[1:], GlyphStyle: pen.glyph(MarkedLine)})
+		}
+	}
+	return slices.Concat(framed{&plotter.Grid{Vertical: gridStyle, Horizontal: gridStyle}}, bands, marks, lines, markers)
 }
 
-func (f *frame) shows(p Point) bool { return f.x.shows(p.X) && f.y.shows(p.Y) }
-func (f *frame) holds(p Point) bool { return f.x.holds(p.X) && f.y.holds(p.Y) }
+func (p Panel) shows(point Point) bool { return p.X.shows(point.X) && p.Y.shows(point.Y) }
 
 // hasInterval allows ends that the axis cannot show: such an interval runs off the frame.
-func (f *frame) hasInterval(p Point) bool {
-	return f.shows(p) && !math.IsNaN(p.Low) && !math.IsNaN(p.High)
+func (p Panel) hasInterval(point Point) bool {
+	return p.shows(point) && !math.IsNaN(point.Low) && !math.IsNaN(point.High)
 }
 
-// stretches returns the unbroken runs of points that pass the test.
-func stretches(points []Point, keep func(Point) bool) [][]Point {
-	var runs [][]Point
+// runs returns the unbroken runs of points that pass the test.
+func runs(points []Point, keep func(Point) bool) [][]Point {
+	var all [][]Point
 	start := 0
 	for i := 0; i <= len(points); i++ {
 		if i == len(points) || !keep(points[i]) {
 			if i > start {
-				runs = append(runs, points[start:i])
+				all = append(all, points[start:i])
 			}
 			start = i + 1
 		}
 	}
-	return runs
+	return all
 }
 
-func (f *frame) drawBand(c draw.Canvas, s Series, pen pen) {
-	for _, run := range stretches(s.Points, f.hasInterval) {
-		if len(run) == 1 {
-			f.drawBars(c, Series{Points: run}, pen)
-			continue
+// positions are some points, and the ends of their intervals, in gonum's coordinates.
+type positions struct{ centres, lows, highs plotter.XYs }
+
+func (p Panel) positions(axes *plot.Plot, points []Point) positions {
+	var all positions
+	for _, point := range points {
+		at := func(y float64) plotter.XY {
+			return plotter.XY{X: within(axes.X, p.X.position(point.X)), Y: within(axes.Y, p.Y.position(y))}
 		}
-		var outline []vg.Point
-		for _, p := range run {
-			outline = append(outline, f.at(p.X, p.Low))
-		}
-		for _, p := range slices.Backward(run) {
-			outline = append(outline, f.at(p.X, p.High))
-		}
-		c.FillPolygon(pen.band(), c.ClipPolygonXY(outline))
+		all = positions{append(all.centres, at(point.Y)), append(all.lows, at(point.Low)), append(all.highs, at(point.High))}
 	}
+	return all
 }
 
-func (f *frame) drawLine(c draw.Canvas, s Series, pen pen) {
-	for _, run := range stretches(s.Points, f.shows) {
-		var path []vg.Point
-		for _, p := range run {
-			path = append(path, f.at(p.X, p.Y))
-		}
-		if len(run) > 1 {
-			c.StrokeLines(pen.curve(), c.ClipLinesXY(path)...)
-		} else if f.holds(run[0]) { // a line of one point would be invisible
-			pen.drawMarker(c, MarkedLine, path[0])
-		}
-	}
+// within brings a position near enough to the axis that gonum can clip a line to it without overflow.
+func within(axis plot.Axis, position float64) float64 {
+	reach := 1e6 * (axis.Max - axis.Min)
+	return min(max(position, axis.Min-reach), axis.Max+reach)
 }
 
-func (f *frame) drawBars(c draw.Canvas, s Series, pen pen) {
+func band(run positions, pen pen) plot.Plotter {
+	slices.Reverse(run.highs)
+	return &plotter.Polygon{XYs: []plotter.XYs{slices.Concat(run.lows, run.highs)}, Color: pen.band()}
+}
+
+// errorBars rise from the low ends, since an interval need not hold its point.
+func errorBars(axes *plot.Plot, run positions, pen pen) *plotter.YErrorBars {
 	pen.dashes = nil
-	for _, p := range s.Points {
-		if f.hasInterval(p) && f.x.holds(p.X) {
-			c.StrokeLines(pen.thin(), c.ClipLinesY([]vg.Point{f.at(p.X, p.Low), f.at(p.X, p.High)})...)
+	bars := &plotter.YErrorBars{LineStyle: pen.thin()}
+	for i, low := range run.lows {
+		if axes.X.Min <= low.X && low.X <= axes.X.Max { // gonum clips bars only at the top and bottom
+			bars.XYs = append(bars.XYs, low)
+			bars.YErrors = append(bars.YErrors, struct{ Low, High float64 }{High: run.highs[i].Y - low.Y})
 		}
 	}
-}
-
-// drawMark tops a coloured mark with its style's marker, which ties it to its series in grey too.
-func (f *frame) drawMark(c draw.Canvas, m Mark, pen pen) {
-	if !f.x.holds(m.X) {
-		return
-	}
-	x := c.Min.X + f.x.at(m.X)
-	c.StrokeLine2(pen.thin(), x, c.Min.Y, x, c.Max.Y)
-	if m.Style >= 0 {
-		pen.drawMarker(c, MarkedLine, vg.Point{X: x, Y: c.Max.Y})
-	}
+	return bars
 }

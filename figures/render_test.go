@@ -10,6 +10,9 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
 )
 
 func curve(name string, kind Kind, style, points int, from, to, spread float64, y func(float64) float64) Series {
@@ -60,12 +63,16 @@ func samples() map[string]Figure {
 		name := fmt.Sprint("ρ = ", k)
 		named.Series = append(named.Series, curve(name, Line, k, 4, 0, 3, 0, y), curve(name, Dots, k, 4, 0, 3, 0.08, y))
 	}
+	long := strings.Repeat("a very long label ", 12)
+	crowded := recovery(long, 30)
+	crowded.X.Label, crowded.Y.Label, crowded.Series[0].Name = strings.Repeat("x", 300), long, long+"漢"
 	return map[string]Figure{
-		"poles":  {[]Panel{pole, pole, pole, three, three, three}, 3},
-		"tall":   {[]Panel{pole, three, pole, three, pole, three}, 2},
-		"marks":  {[]Panel{four, four, four, four}, 2},
-		"powers": {[]Panel{power, power, power, power, power, power, power, power}, 4},
-		"named":  {[]Panel{named}, 1},
+		"crowded": {[]Panel{crowded, {}, {}}, 2},
+		"poles":   {[]Panel{pole, pole, pole, three, three, three}, 3},
+		"tall":    {[]Panel{pole, three, pole, three, pole, three}, 2},
+		"marks":   {[]Panel{four, four, four, four}, 2},
+		"powers":  {[]Panel{power, power, power, power, power, power, power, power}, 4},
+		"named":   {[]Panel{named}, 1},
 	}
 }
 
@@ -94,10 +101,16 @@ func TestPanelsAreEqualAndAligned(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			render(t, f)
 			p, _ := f.layOut()
-			for i, frame := range p.frames {
-				off := frame.area.Size().Sub(p.frames[0].area.Size())
-				if off.Dot(off) > 1e-12 || frame.area.Min.X != p.frames[i%f.Columns].area.Min.X || frame.area.Min.Y != p.frames[i-i%f.Columns].area.Min.Y {
-					t.Errorf("panel %d is at %v", i, frame.area)
+			var areas []vg.Rectangle
+			for i := range f.Panels {
+				areas = append(areas, p.dataArea(i))
+			}
+			const pixel = vg.Inch / dotsPerInch
+			for i, area := range areas {
+				corner := vg.Point{X: areas[i%f.Columns].Min.X, Y: areas[i-i%f.Columns].Min.Y}
+				moved, resized := area.Min.Sub(corner), area.Size().Sub(areas[0].Size())
+				if max(moved.Dot(moved), resized.Dot(resized)) > pixel*pixel {
+					t.Errorf("panel %d is at %v, and the first at %v", i, area, areas[0])
 				}
 			}
 		})
@@ -139,10 +152,6 @@ func TestDegenerateFigures(t *testing.T) {
 		}
 		t.Run(fmt.Sprint("log=", log), func(t *testing.T) { render(t, f) })
 	}
-	long := strings.Repeat("a very long label ", 12)
-	crowded := recovery(long, 30)
-	crowded.X.Label, crowded.Y.Label, crowded.Series[0].Name = strings.Repeat("x", 300), long, long+"漢"
-	t.Run("crowded", func(t *testing.T) { render(t, Figure{[]Panel{crowded, {}, {}}, 2}) })
 	t.Run("empty", func(t *testing.T) { render(t, Figure{}) })
 	if _, err := (Figure{make([]Panel, 40), 40}).Run(t.Context()); err == nil {
 		t.Error("40 columns were accepted")
@@ -154,6 +163,32 @@ func TestNeutralLinesDiffer(t *testing.T) {
 	first, second := p.series(Series{Name: "a", Style: Neutral}), p.series(Series{Name: "b", Style: Neutral})
 	if first.colour != black || second.colour != black || len(first.dashes) == len(second.dashes) {
 		t.Errorf("pens %v and %v", first, second)
+	}
+}
+
+// An interval is drawn from its low end to its high end, wherever its point is, and not beside the frame.
+func TestErrorBarsKeepTheirEnds(t *testing.T) {
+	axes := plot.New()
+	axes.X.Min, axes.X.Max, axes.Y.Min, axes.Y.Max = 0, 1, 0, 10
+	run := Panel{}.positions(axes, []Point{{X: 0.5, Y: 1, Low: 2, High: 5}, {X: 2, Y: 7, Low: 6, High: 8}})
+	if left, right, low, high := errorBars(axes, run, pen{}).DataRange(); left != 0.5 || right != 0.5 || low != 2 || high != 5 {
+		t.Errorf("the bars cover x from %v to %v, and y from %v to %v", left, right, low, high)
+	}
+}
+
+func TestLegendNamesEachOnceAndFits(t *testing.T) {
+	var names []string
+	for _, e := range legendEntries(samples()["powers"].Panels, new(pens)) {
+		names = append(names, e.name)
+	}
+	if got := strings.Join(names, ", "); got != "method 0, method 1, method 2, published" {
+		t.Errorf("the legend lists %s", got)
+	}
+	l := newLegend(newTypesetter(), legendEntries(samples()["crowded"].Panels, new(pens)))
+	for _, block := range l.blocks {
+		if block.width > pageWidth || l.height > 2*vg.Inch {
+			t.Errorf("one long name and 30 short ones take %v by %v points", block.width, l.height)
+		}
 	}
 }
 

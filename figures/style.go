@@ -1,6 +1,7 @@
 package figures
 
 import (
+	"cmp"
 	"image/color"
 	"slices"
 
@@ -9,9 +10,9 @@ import (
 )
 
 var (
-	black    = color.NRGBA{A: 0xff}
-	frameInk = color.NRGBA{0x40, 0x40, 0x40, 0xff}
-	gridInk  = color.NRGBA{0xe6, 0xe6, 0xe6, 0xff}
+	black      = color.NRGBA{A: 0xff}
+	frameStyle = draw.LineStyle{Color: color.Gray{0x40}, Width: 0.5}
+	gridStyle  = draw.LineStyle{Color: color.Gray{0xe6}, Width: 0.4}
 )
 
 // colours are the darker ones of Okabe and Ito's and Paul Tol's schemes for colour-blind readers.
@@ -62,7 +63,7 @@ type pens struct{ neutralLines, marks []string }
 func (p *pens) series(s Series) pen {
 	pen := stylePen(s.Style)
 	if s.Style < 0 && s.Kind.joined() {
-		turn := position(&p.neutralLines, s.label())
+		turn := register(&p.neutralLines, cmp.Or(s.Legend, s.Name))
 		pen.dashes = lineDashes[turn%len(lineDashes)]
 		if s.Kind == MarkedLine {
 			pen.marker = markers[turn%len(markers)]
@@ -73,12 +74,12 @@ func (p *pens) series(s Series) pen {
 
 func (p *pens) mark(m Mark) pen {
 	pen := stylePen(m.Style)
-	pen.dashes = markDashes[position(&p.marks, m.Name)%len(markDashes)]
+	pen.dashes = markDashes[register(&p.marks, m.Name)%len(markDashes)]
 	return pen
 }
 
-// position finds name in the list, adding it if it is new.
-func position(list *[]string, name string) int {
+// register returns the index of name in the list, adding it if it is new.
+func register(list *[]string, name string) int {
 	if !slices.Contains(*list, name) {
 		*list = append(*list, name)
 	}
@@ -86,13 +87,6 @@ func position(list *[]string, name string) int {
 }
 
 func (k Kind) joined() bool { return k == Line || k == MarkedLine }
-
-func (s Series) label() string {
-	if s.Legend != "" {
-		return s.Legend
-	}
-	return s.Name
-}
 
 func (p pen) curve() draw.LineStyle {
 	return draw.LineStyle{Color: p.colour, Width: 1, Dashes: p.dashes}
@@ -107,40 +101,41 @@ func (p pen) band() color.NRGBA {
 	return p.colour
 }
 
-// drawMarker draws what a series of that kind has at each point. Rings are wide enough to go round a dot.
-func (p pen) drawMarker(c draw.Canvas, kind Kind, at vg.Point) {
-	switch kind {
-	case MarkedLine:
-		c.SetColor(p.colour)
-		c.Fill(p.shape(at, 1.6))
-	case Dots:
-		c.SetColor(p.colour)
-		c.Fill(p.shape(at, 1.9))
-	case Rings:
-		c.SetLineStyle(draw.LineStyle{Color: p.colour, Width: 0.6})
-		c.Stroke(p.shape(at, 2.6))
-	case Line:
+// glyph is what a series of that kind has at each point. Rings are wide enough to go round a dot.
+func (p pen) glyph(kind Kind) draw.GlyphStyle {
+	if kind == Line {
+		return draw.GlyphStyle{}
 	}
+	radius := [...]vg.Length{MarkedLine: 1.6, Dots: 1.9, Rings: 2.6}[kind]
+	return draw.GlyphStyle{Color: p.colour, Radius: radius, Shape: marker{p.marker, kind == Rings}}
 }
 
-func (p pen) shape(at vg.Point, radius vg.Length) vg.Path {
-	point := func(x, y vg.Length) vg.Point {
-		return vg.Point{X: at.X + vg.Length(x*radius), Y: at.Y + vg.Length(y*radius)}
-	}
+// A marker is a draw.GlyphDrawer. gonum's own have too few shapes that come both filled and hollow.
+type marker struct {
+	corners []vg.Length
+	hollow  bool
+}
+
+func (m marker) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	point := func(x, y vg.Length) vg.Point { return at.Add(vg.Point{X: x, Y: y}.Scale(style.Radius)) }
 	var path vg.Path
-	if p.marker == nil {
+	if m.corners == nil { // path.Arc would give a PDF that breaks the standard
 		const k = 0.5523 // puts a cubic curve on a quarter circle
 		path.Move(point(1, 0))
 		path.CubeTo(point(1, k), point(k, 1), point(0, 1))
 		path.CubeTo(point(-k, 1), point(-1, k), point(-1, 0))
 		path.CubeTo(point(-1, -k), point(-k, -1), point(0, -1))
 		path.CubeTo(point(k, -1), point(1, -k), point(1, 0))
-	} else {
-		path.Move(point(p.marker[0], p.marker[1]))
-		for i := 2; i < len(p.marker); i += 2 {
-			path.Line(point(p.marker[i], p.marker[i+1]))
-		}
 	}
+	for xy := range slices.Chunk(m.corners, 2) {
+		path.Line(point(xy[0], xy[1]))
+	}
+	path[0].Type = vg.MoveComp
 	path.Close()
-	return path
+	if m.hollow {
+		c.SetLineStyle(draw.LineStyle{Color: style.Color, Width: 0.6})
+		c.Stroke(path)
+	} else {
+		c.Fill(path)
+	}
 }

@@ -5,10 +5,12 @@ import (
 	"strings"
 	"unicode"
 
-	"codeberg.org/go-fonts/liberation/liberationserifregular"
-	"golang.org/x/image/font"
+	imagefont "golang.org/x/image/font"
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 
 	"phaselab/internal/script"
@@ -16,13 +18,13 @@ import (
 
 // Type sizes, in points, and proportions of them.
 const (
-	labelSize vg.Length = 9
-	tickSize  vg.Length = 8
-	leastSize vg.Length = 7.5
+	labelSize  vg.Length = 9
+	tickSize   vg.Length = 8
+	legendSize vg.Length = 8.5
+	leastSize  vg.Length = 7.5
 
-	capHeight  = 0.66
-	ascent     = 0.88
 	leading    = 1.17
+	baseline   = 0.26 // above the bottom of a line, which centres capitals in it
 	scriptSize = 0.74
 )
 
@@ -35,16 +37,52 @@ type glyph struct {
 	advance vg.Length
 }
 
-// A typesetter turns text into outlines, because gonum's PDF canvas garbles Greek.
+// A typesetter is a text.Handler that sets subscripts and superscripts, which gonum's handlers drop or panic on.
+// It draws text as outlines, because gonum's PDF canvas garbles Greek.
 type typesetter struct {
+	text.Plain
 	font   *sfnt.Font
 	buffer sfnt.Buffer
 	glyphs map[rune]glyph
 }
 
-func newTypesetter() (*typesetter, error) {
-	f, err := sfnt.Parse(liberationserifregular.TTF)
-	return &typesetter{font: f, glyphs: map[rune]glyph{}}, err
+func newTypesetter() *typesetter {
+	face := font.DefaultCache.Lookup(plot.DefaultFont, labelSize)
+	return &typesetter{Plain: text.Plain{Fonts: font.DefaultCache}, font: face.Face, glyphs: map[rune]glyph{}}
+}
+
+// adopt makes a style use the typesetter, and leaves its alignment as gonum set it.
+func (t *typesetter) adopt(style *text.Style, size vg.Length) {
+	style.Handler, style.Font.Size, style.Color = t, size, black
+}
+
+// Extents describes a line as a plain box with no descent, so that gonum aligns it by its edges.
+func (t *typesetter) Extents(f font.Font) font.Extents {
+	return font.Extents{Ascent: leading * f.Size, Height: leading * f.Size}
+}
+
+// Box measures one line.
+func (t *typesetter) Box(line string, f font.Font) (width, height, depth vg.Length) {
+	_, width = t.set(line, f.Size)
+	return width, leading * f.Size, 0
+}
+
+// Draw fills the outlines of a label.
+func (t *typesetter) Draw(c vg.Canvas, label string, style text.Style, at vg.Point) {
+	c.Push()
+	defer c.Pop()
+	c.Translate(at)
+	c.Rotate(style.Rotation)
+	c.SetColor(style.Color)
+	size := style.Font.Size
+	y := vg.Length(style.YAlign)*style.Height(label) + baseline*size
+	for _, line := range slices.Backward(t.Lines(label)) {
+		glyphs, width := t.set(line, size)
+		if path := outline(glyphs, vg.Point{X: vg.Length(style.XAlign) * width, Y: y}); len(path) > 0 {
+			c.Fill(path)
+		}
+		y += leading * size
+	}
 }
 
 func (t *typesetter) glyph(r rune) glyph {
@@ -65,7 +103,7 @@ func (t *typesetter) load(r rune) (glyph, bool) {
 	if err != nil || index == 0 {
 		return glyph{}, false
 	}
-	advance, err := t.font.GlyphAdvance(&t.buffer, index, em, font.HintingNone)
+	advance, err := t.font.GlyphAdvance(&t.buffer, index, em, imagefont.HintingNone)
 	if err != nil {
 		return glyph{}, false
 	}
@@ -99,23 +137,17 @@ func (t *typesetter) load(r rune) (glyph, bool) {
 	return g, true
 }
 
-// A sort is a glyph at its place in a line.
-type sort struct {
+// A placedGlyph is a glyph at its place in a line.
+type placedGlyph struct {
 	glyph
 	at   vg.Point
 	size vg.Length
 }
 
-// A line is typeset text that starts at the origin.
-type line struct {
-	sorts []sort
-	width vg.Length
-}
-
-func (t *typesetter) line(text string, size vg.Length) line {
-	var l line
+// set lays out one line from the origin.
+func (t *typesetter) set(line string, size vg.Length) (glyphs []placedGlyph, width vg.Length) {
 	// The bars of the font's own ‖ run together in print.
-	for _, run := range script.Runs(strings.ReplaceAll(text, "‖", "||")) {
+	for _, run := range script.Runs(strings.ReplaceAll(line, "‖", "||")) {
 		runSize, rise := size, vg.Length(0)
 		switch run.Level {
 		case script.Sub:
@@ -125,19 +157,18 @@ func (t *typesetter) line(text string, size vg.Length) line {
 		case script.Normal:
 		}
 		for _, r := range run.Text {
-			s := sort{t.glyph(r), vg.Point{X: l.width, Y: rise}, runSize}
-			if unicode.Is(unicode.Mn, r) && len(l.sorts) > 0 && s.advance == 0 {
-				s.at = accentPlace(l.sorts[len(l.sorts)-1], s)
+			g := placedGlyph{t.glyph(r), vg.Point{X: width, Y: rise}, runSize}
+			if unicode.Is(unicode.Mn, r) && len(glyphs) > 0 && g.advance == 0 {
+				g.at = accentPlace(glyphs[len(glyphs)-1], g)
 			}
-			l.sorts = append(l.sorts, s)
-			l.width += vg.Length(s.advance * runSize)
+			glyphs, width = append(glyphs, g), width+g.advance*runSize
 		}
 	}
-	return l
+	return glyphs, width
 }
 
 // accentPlace centres an accent on its letter and, if it belongs above, lifts it clear.
-func accentPlace(letter, accent sort) vg.Point {
+func accentPlace(letter, accent placedGlyph) vg.Point {
 	below, above := bounds(letter.outline), bounds(accent.outline)
 	shift := vg.Point{X: (below.Min.X + below.Max.X - above.Min.X - above.Max.X) / 2}
 	if above.Min.Y > 0.4 {
@@ -159,14 +190,12 @@ func bounds(path vg.Path) vg.Rectangle {
 	return box
 }
 
-// outline returns the line's shape, with every point passed through place.
-func (l line) outline(place func(vg.Point) vg.Point) vg.Path {
+// outline returns the shape of a line that starts at a point.
+func outline(glyphs []placedGlyph, start vg.Point) vg.Path {
 	var path vg.Path
-	for _, s := range l.sorts {
-		move := func(p vg.Point) vg.Point {
-			return place(vg.Point{X: s.at.X + vg.Length(p.X*s.size), Y: s.at.Y + vg.Length(p.Y*s.size)})
-		}
-		for _, step := range s.outline {
+	for _, g := range glyphs {
+		move := func(p vg.Point) vg.Point { return start.Add(g.at).Add(p.Scale(g.size)) }
+		for _, step := range g.outline {
 			step.Pos, step.Control = move(step.Pos), slices.Clone(step.Control)
 			for i, p := range step.Control {
 				step.Control[i] = move(p)
@@ -175,79 +204,4 @@ func (l line) outline(place func(vg.Point) vg.Point) vg.Path {
 		}
 	}
 	return path
-}
-
-// A block is lines of text, centred on one another.
-type block struct {
-	lines         []line
-	size          vg.Length
-	width, height vg.Length
-}
-
-// block fits text to a width: it shrinks if that saves a line, wraps, and as a last resort ends in an ellipsis.
-func (t *typesetter) block(text string, size, width vg.Length) block {
-	const mostLines = 4
-	lines := t.wrap(text, size, width)
-	if smaller := t.wrap(text, leastSize, width); len(smaller) < len(lines) {
-		lines, size = smaller, leastSize
-	}
-	if len(lines) > mostLines {
-		lines = lines[:mostLines]
-		last := []rune(lines[mostLines-1])
-		lines[mostLines-1] = string(last[:max(0, len(last)-3)]) + "…"
-	}
-	b := block{size: size, height: vg.Length(len(lines)) * size * leading}
-	for _, text := range lines {
-		l := t.line(text, size)
-		b.lines, b.width = append(b.lines, l), max(b.width, l.width)
-	}
-	return b
-}
-
-// wrap breaks between words, and inside a word only if it is wider than a line.
-func (t *typesetter) wrap(text string, size, width vg.Length) []string {
-	var lines []string
-	rest := []rune(strings.Join(strings.Fields(text), " "))
-	for len(rest) > 0 {
-		end, space := 0, 0
-		for used := vg.Length(0); end < len(rest); end++ {
-			if rest[end] == ' ' {
-				space = end
-			}
-			if used += t.line(string(rest[end]), size).width; used > width && end > 0 {
-				break
-			}
-		}
-		if end < len(rest) && space > 0 {
-			end = space
-		}
-		lines, rest = append(lines, string(rest[:end])), rest[end:]
-		if len(rest) > 0 && rest[0] == ' ' {
-			rest = rest[1:]
-		}
-	}
-	return lines
-}
-
-// draw hangs the block from the middle of its top edge.
-func (b block) draw(c vg.Canvas, top vg.Point) { b.fill(c, top.Add) }
-
-// drawTurned is draw after a quarter turn, so that the text reads upwards.
-func (b block) drawTurned(c vg.Canvas, top vg.Point) {
-	b.fill(c, func(p vg.Point) vg.Point { return top.Add(vg.Point{X: -p.Y, Y: p.X}) })
-}
-
-// drawBeside puts the block's left edge at p, with its capitals centred on that height.
-func (b block) drawBeside(c vg.Canvas, p vg.Point) {
-	b.draw(c, p.Add(vg.Point{X: b.width / 2, Y: b.height/2 + vg.Length((ascent-capHeight/2-leading/2)*b.size)}))
-}
-
-func (b block) fill(c vg.Canvas, place func(vg.Point) vg.Point) {
-	c.SetColor(black)
-	for i, l := range b.lines {
-		start := vg.Point{X: -l.width / 2, Y: -vg.Length(b.size * (ascent + vg.Length(leading*vg.Length(i))))}
-		if path := l.outline(func(p vg.Point) vg.Point { return place(start.Add(p)) }); len(path) > 0 {
-			c.Fill(path)
-		}
-	}
 }

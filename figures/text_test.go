@@ -3,26 +3,19 @@ package figures
 import (
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"pgregory.net/rapid"
 
 	"phaselab/internal/script"
 )
 
-func testTypesetter(t *testing.T) *typesetter {
-	t.Helper()
-	setter, err := newTypesetter()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return setter
-}
-
 func TestEveryRuneHasAGlyph(t *testing.T) {
-	setter := testTypesetter(t)
+	setter := newTypesetter()
 	for _, r := range "τₕn⁴ᐟᵐ10⁻⁴‖≈−×√±≤≥∞→·…αβγδεζηθκλμνξπρσφχψωΓΔΠΣΩ" + string(placeholder) {
 		base, _ := script.Base(r)
 		if g, ok := setter.load(base); !ok || len(g.outline) == 0 {
@@ -35,8 +28,11 @@ func TestEveryRuneHasAGlyph(t *testing.T) {
 }
 
 func TestScriptsAreShiftedAndSmaller(t *testing.T) {
-	setter := testTypesetter(t)
-	box := func(text string) vg.Rectangle { return bounds(setter.line(text, 10).outline(vg.Point{}.Add)) }
+	setter := newTypesetter()
+	box := func(text string) vg.Rectangle {
+		glyphs, _ := setter.set(text, 10)
+		return bounds(outline(glyphs, vg.Point{}))
+	}
 	if plain, sub := box("h"), box("ₕ"); sub.Min.Y > plain.Min.Y-1 || sub.Size().Y >= plain.Size().Y {
 		t.Errorf("h is at %v and its subscript at %v", plain, sub)
 	}
@@ -45,8 +41,14 @@ func TestScriptsAreShiftedAndSmaller(t *testing.T) {
 	}
 }
 
+// labelledTicks sets up an x axis, and returns it with its major ticks.
+func labelledTicks(a Axis, values []float64, length vg.Length) (plot.Axis, []plot.Tick) {
+	axis := newPlot(newTypesetter()).X
+	a.setUp(&axis, values, length, true)
+	return axis, slices.DeleteFunc(axis.Tick.Marker.Ticks(axis.Min, axis.Max), plot.Tick.IsMinor)
+}
+
 func TestTickLabels(t *testing.T) {
-	setter := testTypesetter(t)
 	for _, c := range []struct {
 		axis   Axis
 		length vg.Length
@@ -61,8 +63,9 @@ func TestTickLabels(t *testing.T) {
 		{Axis{Names: []string{"a", "b"}}, 80, "a b"},
 	} {
 		var got []string
-		for _, tick := range newRuler(setter, c.axis, nil, c.length, true).ticks {
-			got = append(got, tick.text)
+		_, ticks := labelledTicks(c.axis, nil, c.length)
+		for _, tick := range ticks {
+			got = append(got, tick.Label)
 		}
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%+v: got %v, want %s", c.axis, got, c.want)
@@ -71,20 +74,19 @@ func TestTickLabels(t *testing.T) {
 }
 
 func TestTicksStayApartAndInside(t *testing.T) {
-	setter := testTypesetter(t)
 	rapid.Check(t, func(t *rapid.T) {
 		low := math.Pow(10, rapid.Float64Range(-20, 20).Draw(t, "low"))
 		high := low * math.Pow(10, rapid.Float64Range(0, 20).Draw(t, "decades"))
 		length := vg.Length(rapid.IntRange(20, 380).Draw(t, "length"))
-		r := newRuler(setter, Axis{Log: rapid.Bool().Draw(t, "log")}, []float64{low, high}, length, true)
-		if len(r.ticks) == 0 {
+		axis, ticks := labelledTicks(Axis{Log: rapid.Bool().Draw(t, "log")}, []float64{low, high}, length)
+		if len(ticks) == 0 {
 			t.Fatal("no ticks")
 		}
 		edge := vg.Length(math.Inf(-1))
-		for i, tick := range r.ticks {
-			at, half := r.at(tick.value), r.labels[i].width/2
+		for i, tick := range ticks {
+			at, half := length*vg.Length(axis.Norm(tick.Value)), axis.Tick.Label.Width(tick.Label)/2
 			if at < 0 || at > length || at-half < edge {
-				t.Fatalf("tick %d of %v is misplaced", i, r.ticks)
+				t.Fatalf("tick %d of %v is misplaced", i, ticks)
 			}
 			edge = at + half
 		}

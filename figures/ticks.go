@@ -2,92 +2,80 @@ package figures
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 )
 
-type tick struct {
-	value float64
-	text  string
-}
-
-// A ruler is a scale with its labelled ticks.
-type ruler struct {
-	scale
-	ticks  []tick
-	labels []block
-	minor  []float64
-}
-
 const (
 	mostTicks            = 8
-	widestTick vg.Length = 90
+	tickGap    vg.Length = 4.5 // the least space between two labels
+	widestName vg.Length = 90  // beside a y axis
 )
 
-func newRuler(t *typesetter, axis Axis, values []float64, length vg.Length, horizontal bool) ruler {
-	r := ruler{scale: newScale(axis, values, length)}
-	var choices [][]tick
-	switch {
-	case len(axis.Names) > 0:
-		choices = r.namedTicks(axis.Names)
-	case r.log:
-		choices, r.minor = r.logTicks(), r.minorTicks()
-	default:
-		choices = linearTicks(r.low, r.high)
-	}
-	// Choices run from dense to sparse. The last has one tick at most, which always fits.
-	for _, ticks := range choices {
-		width := widestTick
-		if horizontal && len(axis.Names) > 0 {
-			width = length
-			if len(ticks) > 1 {
-				width = max(r.at(ticks[1].value)-r.at(ticks[0].value)-tickGap, 4*tickSize)
-			}
-		}
-		r.ticks, r.labels = ticks, nil
-		for _, tick := range ticks {
-			r.labels = append(r.labels, t.block(tick.text, tickSize, width))
-		}
-		if r.legible(horizontal) {
-			break
-		}
-	}
-	return r
+// A ticker is a plot.Ticker that knows how long its axis is, so that labels never collide.
+type ticker struct {
+	Axis
+	style      text.Style
+	length     vg.Length
+	horizontal bool
 }
 
-// tickGap is the least space between two tick labels.
-const tickGap vg.Length = 4.5
-
-func (r ruler) legible(horizontal bool) bool {
-	for i := 1; i < len(r.ticks); i++ {
-		extent := r.labels[i-1].height + r.labels[i].height - 3
-		if horizontal {
-			extent = r.labels[i-1].width + r.labels[i].width
+// Ticks returns the densest of the choices that is legible between two positions.
+func (t ticker) Ticks(low, high float64) []plot.Tick {
+	unit := float64(t.length) / (high - low) // points on the page for each unit of position
+	var choices [][]plot.Tick
+	var minor []plot.Tick
+	switch {
+	case len(t.Names) > 0:
+		choices = t.namedTicks(low, high, unit)
+	case t.Log:
+		choices, minor = t.logTicks(low, high), minorTicks(low, high, unit)
+	default:
+		choices = t.linearTicks(low, high)
+	}
+	choices = slices.DeleteFunc(choices, func(ticks []plot.Tick) bool { return len(ticks) == 0 })
+	if len(choices) == 0 {
+		return nil
+	}
+	sparsest := choices[len(choices)-1]
+	for _, ticks := range append(choices, []plot.Tick{sparsest[0], sparsest[len(sparsest)-1]}) {
+		if t.legible(ticks, unit) {
+			return append(ticks, minor...)
 		}
-		if r.at(r.ticks[i].value)-r.at(r.ticks[i-1].value) < extent/2+tickGap {
+	}
+	return append(sparsest[:1], minor...)
+}
+
+func (t ticker) legible(ticks []plot.Tick, unit float64) bool {
+	for i := 1; i < len(ticks); i++ {
+		a, b := ticks[i-1], ticks[i]
+		needed := (t.style.Height(a.Label) + t.style.Height(b.Label) - 3) / 2 // a line's height includes some space
+		if t.horizontal {
+			needed = (t.style.Width(a.Label) + t.style.Width(b.Label)) / 2
+		}
+		if vg.Length((b.Value-a.Value)*unit) < needed+tickGap {
 			return false
 		}
 	}
 	return true
 }
 
-// labelRoom returns the greatest width and height among the labels.
-func (r ruler) labelRoom() (width, height vg.Length) {
-	for _, label := range r.labels {
-		width, height = max(width, label.width), max(height, label.height)
-	}
-	return width, height
-}
-
-func (s scale) namedTicks(names []string) [][]tick {
-	var choices [][]tick
-	for stride := 1; stride < 2*len(names); stride += 1 + stride/4 {
-		var ticks []tick
-		for i := 0; i < len(names); i += stride {
-			if s.holds(float64(i)) {
-				ticks = append(ticks, tick{float64(i), names[i]})
+// namedTicks offers every name, then every second one, and so on.
+func (t ticker) namedTicks(low, high, unit float64) (choices [][]plot.Tick) {
+	for stride := 1; stride < 2*len(t.Names); stride += 1 + stride/4 {
+		width := widestName
+		if t.horizontal {
+			width = min(max(vg.Length(float64(stride)*unit)-tickGap, 4*tickSize), t.length)
+		}
+		var ticks []plot.Tick
+		for i := 0; i < len(t.Names); i += stride {
+			if at := float64(i); low <= at && at <= high {
+				ticks = append(ticks, plot.Tick{Value: at, Label: wrap(t.style, t.Names[i], width)})
 			}
 		}
 		choices = append(choices, ticks)
@@ -95,79 +83,70 @@ func (s scale) namedTicks(names []string) [][]tick {
 	return choices
 }
 
-// linearTicks offers the multiples of 1, 2 or 5 times a power of ten, and then the ends of the sparsest of those.
-func linearTicks(low, high float64) [][]tick {
-	var choices [][]tick
+// linearTicks offers the multiples of 1, 2 or 5 times a power of ten between two values.
+func (t ticker) linearTicks(low, high float64) (choices [][]plot.Tick) {
 	first := int(math.Floor(math.Log10(high-low))) - 2
+	scientific := max(-low, high) >= 1e6 || max(-low, high) < 1e-3
 	for exponent := first; exponent <= first+3; exponent++ {
-		scientific := max(-low, high) >= 1e6 || max(-low, high) < 1e-3
 		for _, digit := range []int64{1, 2, 5} {
 			step := decimal(digit, exponent)
-			from, to := int64(math.Ceil(low/step-1e-6)), int64(math.Floor(high/step+1e-6))
-			if count := to - from + 1; count < 2 || count > mostTicks {
-				continue
+			from, to := int64(math.Ceil(low/step)), int64(math.Floor(high/step))
+			var values []float64
+			for k := from; k <= min(to, from+mostTicks); k++ {
+				values = append(values, decimal(k*digit, exponent))
 			}
-			var ticks []tick
-			for k := from; k <= to; k++ {
-				v := decimal(k*digit, exponent)
-				ticks = append(ticks, tick{v, number(v, scientific, max(0, -exponent))})
-			}
-			choices = append(choices, ticks)
+			choices = append(choices, t.labelled(values, scientific, max(0, -exponent)))
 		}
 	}
-	if len(choices) == 0 {
-		return nil
-	}
-	last := choices[len(choices)-1]
-	return append(choices, []tick{last[0], last[len(last)-1]}, last[:1])
+	return choices
 }
 
 // logTicks offers 1-2-5 and 1-3 over short ranges, and then ever fewer powers of ten.
-func (s scale) logTicks() [][]tick {
-	var choices [][]tick
-	offer := func(values []float64, scientific bool) {
-		if len(values) < 2 || len(values) > mostTicks {
-			return
-		}
-		var ticks []tick
-		for _, v := range values {
-			ticks = append(ticks, tick{v, number(v, scientific, -1)})
-		}
-		choices = append(choices, ticks)
+func (t ticker) logTicks(low, high float64) (choices [][]plot.Tick) {
+	if len(multiples(low, high, 1, 1, 2, 5)) < 3 {
+		return t.linearTicks(math.Pow(10, low), math.Pow(10, high))
 	}
-	extreme := s.low < -3.01 || s.high > 4.01
-	if len(s.multiples(1, 1, 2, 5)) < 3 {
-		return linearTicks(math.Pow(10, s.low), math.Pow(10, s.high))
-	}
-	if len(s.multiples(1, 1)) < 3 {
-		offer(s.multiples(1, 1, 2, 5), extreme)
-		offer(s.multiples(1, 1, 3), extreme)
-		offer(s.multiples(1, 1), extreme)
+	if len(multiples(low, high, 1, 1)) < 3 {
+		for _, digits := range [][]int64{{1, 2, 5}, {1, 3}, {1}} {
+			choices = append(choices, t.labelled(multiples(low, high, 1, digits...), low < -3.2 || high > 4.2, -1))
+		}
 	}
 	for _, stride := range []int{1, 2, 3, 4, 5, 10, 20, 50, 100, 200} {
-		offer(s.multiples(stride, 1), true)
+		choices = append(choices, t.labelled(multiples(low, high, stride, 1), true, -1))
 	}
-	last := choices[len(choices)-1]
-	return append(choices, []tick{last[0], last[len(last)-1]}, last[:1])
+	return choices
 }
 
-// minorTicks subdivides the decades if they are long enough.
-func (s scale) minorTicks() []float64 {
-	switch decade := float64(s.length) / (s.high - s.low); {
-	case decade >= 22:
-		return s.multiples(1, 1, 2, 3, 4, 5, 6, 7, 8, 9)
-	case decade >= 3:
-		return s.multiples(1, 1)
+// labelled returns a tick for each value, or none if they are too few or too many.
+func (t ticker) labelled(values []float64, scientific bool, decimals int) (ticks []plot.Tick) {
+	if len(values) < 2 || len(values) > mostTicks {
+		return nil
 	}
-	return nil
+	for _, v := range values {
+		ticks = append(ticks, plot.Tick{Value: t.position(v), Label: number(v, scientific, decimals)})
+	}
+	return ticks
 }
 
-// multiples lists the digits times every stride-th power of ten, as far as a log scale holds them.
-func (s scale) multiples(stride int, digits ...int64) []float64 {
-	var values []float64
-	for exponent := max(int(math.Floor(s.low)), -299); exponent <= min(int(math.Ceil(s.high)), 299); exponent++ {
+// minorTicks marks every digit of a long decade, and the start of a short one.
+func minorTicks(low, high, decadeLength float64) (ticks []plot.Tick) {
+	var digits []int64
+	if decadeLength >= 20 {
+		digits = []int64{1, 2, 3, 4, 5, 6, 7, 8, 9}
+	} else if decadeLength >= 3 {
+		digits = []int64{1}
+	}
+	for _, v := range multiples(low, high, 1, digits...) {
+		ticks = append(ticks, plot.Tick{Value: math.Log10(v)})
+	}
+	return ticks
+}
+
+// multiples lists the digits times every stride-th power of ten, from 10^low to 10^high.
+func multiples(low, high float64, stride int, digits ...int64) (values []float64) {
+	for exponent := int(math.Floor(low)); exponent <= int(math.Ceil(high)); exponent++ {
 		for _, digit := range digits {
-			if v := decimal(digit, exponent); exponent%stride == 0 && s.holds(v) {
+			if v := decimal(digit, exponent); exponent%stride == 0 && low <= math.Log10(v) && math.Log10(v) <= high {
 				values = append(values, v)
 			}
 		}
