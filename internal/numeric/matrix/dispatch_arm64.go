@@ -16,9 +16,9 @@ func kernelFor(set isa.Set) kernel {
 	return portable
 }
 
-func roughKernelFor(set isa.Set) roughKernel {
+func kernel32For(set isa.Set) kernel32 {
 	if set == isa.NEON {
-		return roughKernel{24, 4, roughNEON, narrowNEON}
+		return kernel32{24, 4, multiply32NEON, narrowNEON}
 	}
-	return roughKernel{}
+	return kernel32{}
 }

@@ -10,10 +10,10 @@ func multiplyAVX2(a *float64, b *float64, c *float64, rows int, depth int, bStep
 // peakAVX2 does the arithmetic of a full tile and no loads. It is the benchmarks' yardstick.
 func peakAVX2(depth int)
 
-// roughAVX2 is a roughKernel's multiply for a 24×4 tile.
+// multiply32AVX2 is a kernel32's multiply for a 24×4 tile.
 //
 //go:noescape
-func roughAVX2(a *float32, b *float32, c *float64, rows int, depth int, cStride int, add bool)
+func multiply32AVX2(a *float32, b *float32, c *float64, rows int, depth int, cStride int, add bool)
 
 // multiplyAVX512 is multiplyGo for a 24×8 tile.
 //
@@ -23,10 +23,10 @@ func multiplyAVX512(a *float64, b *float64, c *float64, rows int, depth int, bSt
 // peakAVX512 does the arithmetic of a full tile and no loads. It is the benchmarks' yardstick.
 func peakAVX512(depth int)
 
-// roughAVX512 is a roughKernel's multiply for a 48×8 tile.
+// multiply32AVX512 is a kernel32's multiply for a 48×8 tile.
 //
 //go:noescape
-func roughAVX512(a *float32, b *float32, c *float64, rows int, depth int, cStride int, add bool)
+func multiply32AVX512(a *float32, b *float32, c *float64, rows int, depth int, cStride int, add bool)
 
 // packPlainAVX2 is packGo for a source whose columns are contiguous.
 // Rows and cols must be positive multiples of 4.

@@ -337,9 +337,9 @@ step:
 	VZEROUPPER
 	RET
 
-// func roughAVX2(a *float32, b *float32, c *float64, rows int, depth int, cStride int, add bool)
+// func multiply32AVX2(a *float32, b *float32, c *float64, rows int, depth int, cStride int, add bool)
 // Requires: AVX, FMA3
-TEXT ·roughAVX2(SB), NOSPLIT, $0-49
+TEXT ·multiply32AVX2(SB), NOSPLIT, $0-49
 	MOVQ   rows+24(FP), AX
 	CMPQ   AX, $0x08
 	JLE    tile1
@@ -1311,9 +1311,9 @@ step:
 	VZEROUPPER
 	RET
 
-// func roughAVX512(a *float32, b *float32, c *float64, rows int, depth int, cStride int, add bool)
+// func multiply32AVX512(a *float32, b *float32, c *float64, rows int, depth int, cStride int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·roughAVX512(SB), NOSPLIT, $0-49
+TEXT ·multiply32AVX512(SB), NOSPLIT, $0-49
 	MOVQ   rows+24(FP), AX
 	CMPQ   AX, $0x10
 	JLE    tile1

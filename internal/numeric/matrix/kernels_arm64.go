@@ -7,10 +7,10 @@ package matrix
 //go:noescape
 func multiplyNEON(a, b, c *float64, rows, depth, bStep int, bCols, cCols *[8]int, add bool)
 
-// roughNEON is a roughKernel's multiply for a 24×4 tile.
+// multiply32NEON is a kernel32's multiply for a 24×4 tile.
 //
 //go:noescape
-func roughNEON(a, b *float32, c *float64, rows, depth, cStride int, add bool)
+func multiply32NEON(a, b *float32, c *float64, rows, depth, cStride int, add bool)
 
 // packPlainNEON is a squarePacker's loop for a source whose columns are contiguous.
 //

@@ -589,8 +589,8 @@ else30:
 done31:
 	RET
 
-// func roughNEON(a, b *float32, c *float64, rows, depth, cStride int, add bool)
-TEXT ·roughNEON(SB), NOSPLIT, $0-49
+// func multiply32NEON(a, b *float32, c *float64, rows, depth, cStride int, add bool)
+TEXT ·multiply32NEON(SB), NOSPLIT, $0-49
 	MOVD a+0(FP), R0
 	MOVD b+8(FP), R1
 	MOVD c+16(FP), R2

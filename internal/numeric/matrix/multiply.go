@@ -17,19 +17,19 @@ const (
 // A Multiplier computes products. Each entry is one chain of fused multiply-adds
 // in the order of the inner index, so the bits do not depend on the kernel.
 // It owns at most half a megabyte of scratch, plus a kilobyte for each column
-// of a Rough product, and is not for concurrent use.
+// of a Mul32 product, and is not for concurrent use.
 type Multiplier struct {
 	kernel  kernel
 	scratch []float64
 	tile    tile
 
-	rough    roughKernel
+	single   kernel32
 	narrowed []float32
 }
 
 // NewMultiplier returns a Multiplier that uses the given kernels.
 func NewMultiplier(set isa.Set) *Multiplier {
-	return &Multiplier{kernel: kernelFor(set), rough: roughKernelFor(set)}
+	return &Multiplier{kernel: kernelFor(set), single: kernel32For(set)}
 }
 
 // Mul sets c = a·b. It panics if the shapes disagree.

@@ -141,13 +141,14 @@ func TestVerdictMatchesExactSolver(t *testing.T) {
 }
 
 // Scaling one row of Y turns the verdict. Bisection closes in on that point, which float32 cannot place.
-func TestRoughProductChangesNoVerdict(t *testing.T) {
+func TestFloat32ProductChangesNoVerdict(t *testing.T) {
 	const n, p, moved = 90, 41, 20
 	s := identity(n, p)
 	s.M, s.Noise = 45, 0.01
 	for _, set := range isa.Available() {
 		sampler, exact := NewSampler(set, 1, s), newJudge(set, n, p, s.M)
-		if exact.rough = false; !sampler.judge.rough {
+		exact.tryFloat32 = false
+		if !sampler.judge.tryFloat32 {
 			continue
 		}
 		settled := map[bool]int{}
@@ -164,7 +165,7 @@ func TestRoughProductChangesNoVerdict(t *testing.T) {
 				if got := sampler.judge.recovers(d); got != want {
 					t.Fatalf("%s, trial %d, factor %v: got %v", set, trial, factor, got)
 				}
-				if _, sure := sampler.judge.recoversRoughly(d); sure {
+				if _, sure := sampler.judge.recoversInFloat32(d); sure {
 					settled[want]++
 				}
 				if want {

@@ -33,9 +33,9 @@ type judge struct {
 	ones     []float64 // the screen's weights
 	triage   triage
 
-	rough bool      // whether to try float32
-	doubt []float64 // eᵢ
-	lean  float64   // Costs adds this multiple of an arc's doubt
+	tryFloat32 bool      // whether to try float32
+	errorBound []float64 // eᵢ
+	errorSign  float64   // Costs adds this multiple of an arc's error bound
 }
 
 // These are tuned by timing, and change no verdict.
@@ -44,25 +44,31 @@ const (
 	reach = 0.09
 	// leastGain is what a run of staying rows must gain to be looked at first, as a share of the same.
 	leastGain = 0.1
-	// leastRough is the least p and m at which float32 pays.
-	leastRough = 32
+	// minFloat32Size is the least p and m at which float32 pays.
+	minFloat32Size = 32
 	// shortRun is the run of YᵀX, whose error counts most.
 	shortRun = 32
+)
+
+// Within these limits float32 neither overflows nor loses more to underflow than the error bound allows.
+const (
+	minRowSquare   = 0x1p-20
+	maxNormProduct = 0x1p40
 )
 
 func newJudge(set isa.Set, n, p, m int) *judge {
 	g := &judge{
 		multiplier: matrix.NewMultiplier(set), screen: screen.New(set),
-		ones: slices.Repeat([]float64{1}, max(p, m)), doubt: make([]float64, n), triage: newTriage(n),
+		ones: slices.Repeat([]float64{1}, max(p, m)), errorBound: make([]float64, n), triage: newTriage(n),
 	}
-	g.rough = g.multiplier.HasRough() && min(p, m) >= leastRough
+	g.tryFloat32 = g.multiplier.HasMul32() && min(p, m) >= minFloat32Size
 	return g
 }
 
 func (g *judge) recovers(d model.Draw) bool {
 	g.v = d.Shuffled
-	if g.rough {
-		if recovered, sure := g.recoversRoughly(d); sure {
+	if g.tryFloat32 {
+		if recovered, sure := g.recoversInFloat32(d); sure {
 			return recovered
 		}
 	}
@@ -70,48 +76,51 @@ func (g *judge) recovers(d model.Draw) bool {
 	g.u.Resize(d.X.Rows, d.X.Cols)
 	g.multiplier.Mul(g.estimate, d.Y.T(), d.X.N())
 	g.multiplier.Mul(g.u, d.Y.N(), g.estimate.N())
-	clear(g.doubt)
+	clear(g.errorBound)
 	level := g.loadGains(d)
 	g.setTerms(level)
 	return g.finder.Find(level, g, g.triage.groups[:]...) == nil
 }
 
-func (g *judge) recoversRoughly(d model.Draw) (recovered, sure bool) {
-	g.multiplier.Rough(&g.estimate, d.Y.T(), d.X.N(), shortRun)
-	g.multiplier.Rough(&g.u, d.Y.N(), g.estimate.N(), matrix.MaxRun)
+func (g *judge) recoversInFloat32(d model.Draw) (recovered, sure bool) {
+	g.multiplier.Mul32(&g.estimate, d.Y.T(), d.X.N(), shortRun)
+	g.multiplier.Mul32(&g.u, d.Y.N(), g.estimate.N(), matrix.MaxRun)
 
-	// In Frobenius norms, YᵀX moves by at most its RoughError times ‖Y‖‖X‖, and so uᵢ by ‖yᵢ‖ times that. The second
-	// product adds its own RoughError times ‖yᵢ‖‖YᵀX‖. A hundredth more covers underflow and float64's rounding.
+	// In Frobenius norms, YᵀX moves by at most its Mul32Error times ‖Y‖‖X‖, and so uᵢ by ‖yᵢ‖ times that. The second
+	// product adds its own Mul32Error times ‖yᵢ‖‖YᵀX‖. A hundredth more covers underflow and float64's rounding.
 	plain := d.Y.Cols == g.v.Cols && &d.Y.Data[0] == &g.v.Data[0] // Y is V, so one pass measures both
 	if !plain {
-		copy(g.doubt, g.load(d.Y, d.Y).AA)
+		copy(g.errorBound, g.load(d.Y, d.Y).AA)
 	}
 	level, square := g.loadGains(d), 0.0
 	if plain {
-		copy(g.doubt, level.BB)
+		copy(g.errorBound, level.BB)
 	}
 	for l := range g.estimate.Cols {
 		square += floats.Dot(g.estimate.Col(l), g.estimate.Col(l))
 	}
-	norms := math.Sqrt(floats.Sum(g.doubt) * floats.Sum(level.BB))
-	if !(slices.Min(g.doubt) > 0x1p-20 && slices.Min(level.BB) > 0x1p-20 && norms < 0x1p40) {
-		return false, false // float32 may lack the range
+	norms := math.Sqrt(floats.Sum(g.errorBound) * floats.Sum(level.BB))
+	inRange := min(slices.Min(g.errorBound), slices.Min(level.BB)) > minRowSquare && norms < maxNormProduct
+	if !inRange {
+		return false, false
 	}
-	share := 1.01 * (float64(matrix.RoughError(shortRun)*norms) + float64(matrix.RoughError(matrix.MaxRun)*math.Sqrt(square)))
-	for i, ySquare := range g.doubt {
-		g.doubt[i] = share * math.Sqrt(ySquare)
+	share := 1.01 * (float64(matrix.Mul32Error(shortRun)*norms) + float64(matrix.Mul32Error(matrix.MaxRun)*math.Sqrt(square)))
+	for i, ySquare := range g.errorBound {
+		g.errorBound[i] = share * math.Sqrt(ySquare)
 	}
 
 	g.setTerms(level)
 	groups := g.triage.groups[:]
 	nodes := g.finder.Suspect(level, groups...)
-	if g.lean = 1; nodes == nil || cycle.Cost(g, nodes) <= 0 {
+	g.errorSign = 1
+	if nodes == nil || cycle.Cost(g, nodes) <= 0 {
 		return nodes == nil, true
 	}
-	if g.lean = -1; g.finder.Find(level, g, groups...) == nil {
+	g.errorSign = -1
+	if g.finder.Find(level, g, groups...) == nil {
 		return true, true
 	}
-	g.lean = 1
+	g.errorSign = 1
 	return false, g.finder.Find(level, g, groups...) != nil
 }
 
@@ -129,12 +138,12 @@ func (g *judge) loadGains(d model.Draw) *screen.Level {
 	return level
 }
 
-// setTerms readies the level of U and V for a search, allowing for the doubts.
+// setTerms readies the level of U and V for a search, allowing for the error bounds.
 func (g *judge) setTerms(level *screen.Level) {
 	g.screen.Quantise(screen.Mix{A: 1}, screen.Mix{B: 1})
 	farthest, total := 2*math.Sqrt(slices.Max(level.BB)), 0.0
 	for i, own := range level.AB {
-		level.RowTerm[i], level.ColTerm[i] = own/2-float64(farthest*g.doubt[i]), own/2
+		level.RowTerm[i], level.ColTerm[i] = own/2-float64(farthest*g.errorBound[i]), own/2
 		total += own
 	}
 	level.SetTerms(reach * total / float64(len(level.AB)))
@@ -152,6 +161,6 @@ func (g *judge) Costs(i, j int) (forth, back float64) {
 		skew += float64(uj[inU]*dv) - float64(du*vj[inV])
 		square += float64(dv * dv)
 	}
-	shift := g.lean * math.Sqrt(square)
-	return float64((swap+skew)/2) + float64(shift*g.doubt[i]), float64((swap-skew)/2) + float64(shift*g.doubt[j])
+	shift := g.errorSign * math.Sqrt(square)
+	return float64((swap+skew)/2) + float64(shift*g.errorBound[i]), float64((swap-skew)/2) + float64(shift*g.errorBound[j])
 }

@@ -29,7 +29,7 @@ func main() {
 	for _, t := range []target{{"AVX2", reg.S256, 4}, {"AVX512", reg.S512, 8}} {
 		t.multiply(laneNumbers)
 		t.peak()
-		t.rough()
+		t.multiply32()
 	}
 	for _, size := range []int{8, 4} {
 		packPlain(size)

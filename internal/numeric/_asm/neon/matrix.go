@@ -11,8 +11,8 @@ const maxRun = 208
 func matrixKernels() {
 	define("multiply", "(a, b, c *float64, rows, depth, bStep int, bCols, cCols *[8]int, add bool)",
 		"is multiplyGo for an 8×6 tile.", multiply)
-	define("rough", "(a, b *float32, c *float64, rows, depth, cStride int, add bool)",
-		"is a roughKernel's multiply for a 24×4 tile.", rough)
+	define("multiply32", "(a, b *float32, c *float64, rows, depth, cStride int, add bool)",
+		"is a kernel32's multiply for a 24×4 tile.", multiply32)
 	for _, p := range []packer{{"pack", 8}, {"narrow", 4}} {
 		p.define("Plain", "columns", false)
 		p.define("Transposed", "rows", true)
@@ -99,7 +99,7 @@ func multiply() {
 	})
 }
 
-func rough() {
+func multiply32() {
 	full := newTile(6, 4)
 	a, b, c, rows, depth, cStride, adding := word("a"), word("b"), word("c"), word("rows"), word("depth"), stride("cStride", 8), flag("add")
 	widenSums := func(t tile, adding bool) {

@@ -4,4 +4,4 @@ package matrix
 
 import "phaselab/internal/numeric/isa"
 
-func roughKernelFor(isa.Set) roughKernel { return roughKernel{} }
+func kernel32For(isa.Set) kernel32 { return kernel32{} }

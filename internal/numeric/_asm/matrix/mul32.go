@@ -11,9 +11,9 @@ import (
 // maxRun is the distance between the columns of b in a float32 tile.
 const maxRun = 208
 
-func (t target) rough() {
-	TEXT("rough"+t.name, NOSPLIT, "func(a, b *float32, c *float64, rows, depth, cStride int, add bool)")
-	Doc(fmt.Sprintf("rough%s is a roughKernel's multiply for a %d×%d tile.", t.name, 2*tileVectors*t.lanes(), t.cols))
+func (t target) multiply32() {
+	TEXT("multiply32"+t.name, NOSPLIT, "func(a, b *float32, c *float64, rows, depth, cStride int, add bool)")
+	Doc(fmt.Sprintf("multiply32%s is a kernel32's multiply for a %d×%d tile.", t.name, 2*tileVectors*t.lanes(), t.cols))
 	Pragma("noescape")
 	rows := param("rows")
 	for vectors := 1; vectors < tileVectors; vectors++ {

@@ -27,10 +27,10 @@ func drawOperand(t *rapid.T, rows, cols int, entry func() float64) (Operand, fun
 	return d.N(), d.At
 }
 
-func TestRoughKeepsItsBound(t *testing.T) {
+func TestMul32KeepsItsBound(t *testing.T) {
 	for _, set := range isa.Available() {
 		m, c := NewMultiplier(set), Dense{} // reused, so that they hold stale entries
-		if !m.HasRough() {
+		if !m.HasMul32() {
 			continue
 		}
 		rapid.Check(t, func(t *rapid.T) {
@@ -40,7 +40,7 @@ func TestRoughKeepsItsBound(t *testing.T) {
 			entry := rapid.SampledFrom([]func() float64{r.NormFloat64, r.Float64, func() float64 { return 0.1 }}).Draw(t, "entry")
 			a, aAt := drawOperand(t, rows, depth, func() float64 { return size * entry() })
 			b, bAt := drawOperand(t, depth, cols, func() float64 { return size * entry() })
-			m.Rough(&c, a, b, run)
+			m.Mul32(&c, a, b, run)
 			for i := range rows {
 				for j := range cols {
 					var want, sizes float64
@@ -48,7 +48,7 @@ func TestRoughKeepsItsBound(t *testing.T) {
 						term := aAt(i, k) * bAt(k, j)
 						want, sizes = want+term, sizes+math.Abs(term)
 					}
-					if !(math.Abs(c.At(i, j)-want) <= RoughError(run)*sizes+0x1p-70) {
+					if !(math.Abs(c.At(i, j)-want) <= Mul32Error(run)*sizes+0x1p-70) {
 						t.Fatalf("%s, entry (%d, %d): got %v, want %v", set, i, j, c.At(i, j), want)
 					}
 				}

@@ -1,18 +1,18 @@
 package matrix
 
 const (
-	// MaxRun is the most terms that Rough may sum in float32.
+	// MaxRun is the most terms that Mul32 may sum in float32.
 	MaxRun = 208
-	// roughPad is a multiple of every kernel's float32 lanes and tile width.
-	roughPad = 16
+	// pad32 is a multiple of every kernel's float32 lanes and tile width.
+	pad32 = 16
 )
 
-// RoughError bounds the error of Rough. Its two conversions and its additions each round by 2⁻²⁴.
+// Mul32Error bounds the error of Mul32. Its two conversions and its additions each round by 2⁻²⁴.
 // The last unit covers the compounding of those, and float64 sums of up to 2²⁶ terms, here and in Mul.
-func RoughError(run int) float64 { return float64(run+3) * 0x1p-24 }
+func Mul32Error(run int) float64 { return float64(run+3) * 0x1p-24 }
 
-// A roughKernel multiplies in float32.
-type roughKernel struct {
+// A kernel32 multiplies in float32.
+type kernel32 struct {
 	rows, cols int // the shape of a full tile
 	// multiply sets or adds to a tile of c, writing whole vectors and all of its columns.
 	// a is a packed panel, and the columns of b lie MaxRun apart.
@@ -21,24 +21,24 @@ type roughKernel struct {
 	narrow func(dst []float32, stride int, alpha float64, src view)
 }
 
-// HasRough reports whether the Multiplier's kernels can do Rough.
-func (m *Multiplier) HasRough() bool { return m.rough.multiply != nil }
+// HasMul32 reports whether the Multiplier's kernels can do Mul32.
+func (m *Multiplier) HasMul32() bool { return m.single.multiply != nil }
 
-// Rough reshapes c and sets it to about a·b, nearly twice as fast as Mul, by summing up to run terms at a time
-// in float32. If the factors' entries are below 2⁵⁰ in size, each entry is within RoughError(run)·Σₖ|aᵢₖ·bₖⱼ| + 2⁻⁷⁰
-// of the true one and of Mul's. No result may rest on more than that bound, as some kernels have no Rough.
-// It panics unless HasRough, run is 1 to MaxRun, and the shapes agree and are not empty.
-func (m *Multiplier) Rough(c *Dense, left, right Operand, run int) {
+// Mul32 reshapes c and sets it to about a·b, nearly twice as fast as Mul, by summing up to run terms at a time
+// in float32. If the factors' entries are below 2⁵⁰ in size, each entry is within Mul32Error(run)·Σₖ|aᵢₖ·bₖⱼ| + 2⁻⁷⁰
+// of the true one and of Mul's. No result may rest on more than that bound, as some kernels have no Mul32.
+// It panics unless HasMul32, run is 1 to MaxRun, and the shapes agree and are not empty.
+func (m *Multiplier) Mul32(c *Dense, left, right Operand, run int) {
 	a, b := left.view(), right.view()
 	if a.cols != b.rows || min(a.rows, a.cols, b.cols, run) < 1 || run > MaxRun {
-		panic("matrix: bad shapes for a rough product")
+		panic("matrix: bad shapes for a float32 product")
 	}
-	k, stride := &m.rough, roundUp(a.rows, roughPad)|roughPad // an odd multiple spreads a row over the cache
-	if size := stride * roundUp(b.cols, roughPad); cap(c.Data) < size {
+	k, stride := &m.single, roundUp(a.rows, pad32)|pad32 // an odd multiple spreads a row over the cache
+	if size := stride * roundUp(b.cols, pad32); cap(c.Data) < size {
 		c.Data = lineAligned[float64](size)
 	}
 	*c = Dense{Rows: a.rows, Cols: b.cols, Stride: stride, Data: c.Data[:cap(c.Data)]}
-	if size := MaxRun * (k.rows + roundUp(b.cols, roughPad)); len(m.narrowed) < size {
+	if size := MaxRun * (k.rows + roundUp(b.cols, pad32)); len(m.narrowed) < size {
 		m.narrowed = lineAligned[float32](size)
 	}
 	panel, block := m.narrowed[:MaxRun*k.rows], m.narrowed[MaxRun*k.rows:]
