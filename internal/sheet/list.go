@@ -23,7 +23,8 @@ type Item struct {
 }
 
 // List reads a sheet that holds one list of numbers: a row or a column, with or without a title or
-// header. Of several columns it takes the one whose header holds the name, or the one beside a row counter.
+// header. Unlike Table, it skips no line that could hold a number, since a short list cannot spare one.
+// Of several columns it takes the one whose header holds the name, or the one beside a row counter.
 func (s *Sheet) List(name string) ([]Item, error) {
 	rows := slices.DeleteFunc(slices.Clone(s.Rows), func(r Row) bool {
 		return strings.HasPrefix(r.Cell(0), "#") && !spreadsheetError().MatchString(r.Cell(0))
@@ -35,21 +36,18 @@ func (s *Sheet) List(name string) ([]Item, error) {
 	if first > 0 && len(rows[first-1].Cells) == 1 && endsAsDecimal().MatchString(rows[first-1].Cell(0)) {
 		first--
 	}
-	var header Row
-	if first > 0 {
-		header = rows[first-1]
-	}
-	if rows = rows[first:]; len(rows) == 1 {
+	above, rows := rows[:first], rows[first:]
+	if len(rows) == 1 {
 		return s.across(rows[0])
 	}
-	column, err := s.listColumn(name, header, rows)
+	column, err := s.listColumn(name, above, rows)
 	if err != nil {
 		return nil, err
 	}
 	items := make([]Item, len(rows))
 	for i, row := range rows {
 		if slices.Contains([]string{"total", "sum", "mean", "average"}, strings.ToLower(row.Cell(0))) {
-			return nil, fault.Input("%s:%d: remove the line %q, which is no %s", s.Name, row.Line, row.Cell(0), name)
+			return nil, s.errorAt(row, "remove the line %q, which is no %s", row.Cell(0), name)
 		}
 		if items[i], err = s.item(row, row.Cell(column)); err != nil {
 			return nil, err
@@ -60,7 +58,8 @@ func (s *Sheet) List(name string) ([]Item, error) {
 
 // isValue tells a number, even a mistyped or missing one, from a word: neither may be skipped as a header.
 func (s *Sheet) isValue(cell string) bool {
-	if cell = strings.TrimSpace(cell); cell == "" {
+	cell = strings.TrimSpace(cell)
+	if cell == "" {
 		return false
 	}
 	_, err := s.Number(cell)
@@ -70,7 +69,7 @@ func (s *Sheet) isValue(cell string) bool {
 func (s *Sheet) item(row Row, cell string) (Item, error) {
 	v, err := s.Number(cell)
 	if err != nil {
-		return Item{}, fault.Input("%s:%d: %w", s.Name, row.Line, err)
+		return Item{}, s.errorAt(row, "%w", err)
 	}
 	return Item{v, row.Line}, nil
 }
@@ -95,11 +94,17 @@ func (s *Sheet) across(row Row) ([]Item, error) {
 	return items, nil
 }
 
-func (s *Sheet) listColumn(name string, header Row, rows []Row) (int, error) {
+func (s *Sheet) listColumn(name string, above, rows []Row) (int, error) {
 	used := filled(rows)
 	last := used[len(used)-1]
 	if len(used) == 1 {
 		return last, nil
+	}
+	var header Row
+	if i := s.layoutOf(rows).headerAmong(above); i != noHeader {
+		header = above[i]
+	} else if len(above) > 0 { // R and pandas leave a row counter unnamed, so a header may have only one name.
+		header = above[len(above)-1]
 	}
 	// Under a narrower header, "1,5" may as well be one number as a counter and a value.
 	if len(header.Cells) > last {
@@ -112,7 +117,7 @@ func (s *Sheet) listColumn(name string, header Row, rows []Row) (int, error) {
 		}
 	}
 	wide := rows[slices.IndexFunc(rows, func(r Row) bool { return r.Cell(last) != "" })]
-	return 0, fault.Input("%s:%d: there are %d columns; give one row or one column of numbers with decimal points, or name every column and call one %q", s.Name, wide.Line, len(used), name)
+	return 0, s.errorAt(wide, "there are %d columns; give one row or one column of numbers with decimal points, or name every column and call one %q", len(used), name)
 }
 
 // filled lists the columns that hold anything.

@@ -45,10 +45,12 @@ func findDecimalMark(rows []Row) decimalMark {
 	for _, row := range rows {
 		for _, cell := range row.Cells {
 			commas, points := strings.Count(cell, ","), strings.Count(cell, ".")
-			if commas+points > 1 || commas == 1 && seen&comma == 0 || points == 1 && seen&point == 0 {
-				if marks := readings(tidy.Replace(strings.TrimSpace(cell))); marks != point|comma && strings.ContainsAny(cell, "0123456789") {
-					seen |= marks
-				}
+			newComma, newPoint := commas == 1 && seen&comma == 0, points == 1 && seen&point == 0
+			if commas+points < 2 && !newComma && !newPoint {
+				continue // It can tell nothing new, and reading it is slow.
+			}
+			if marks := readings(tidy.Replace(strings.TrimSpace(cell))); marks != point|comma && strings.ContainsAny(cell, "0123456789") {
+				seen |= marks
 			}
 		}
 	}
@@ -88,4 +90,25 @@ func (s *Sheet) plainNumber(text string) (float64, bool) {
 	}
 	v, err := strconv.ParseFloat(text, 64)
 	return v, err == nil && !strings.ContainsAny(text, "xX_")
+}
+
+var currencies = strings.NewReplacer("$", "", "€", "", "£", "", "¥", "")
+
+// Amount is Number, but also reads cells as a spreadsheet shows percentages, money and debits.
+func (s *Sheet) Amount(cell string) (float64, error) {
+	v, err := s.Number(cell)
+	if err == nil || !errors.Is(err, ErrNotNumber) {
+		return v, err
+	}
+	bare, divisor := strings.TrimSpace(currencies.Replace(cell)), 1.0
+	if inner, ok := strings.CutSuffix(bare, "%"); ok {
+		bare, divisor = inner, 100
+	} else if len(bare) > 2 && bare[0] == '(' && bare[len(bare)-1] == ')' {
+		bare, divisor = bare[1:len(bare)-1], -1
+	}
+	if bare == cell {
+		return 0, err
+	}
+	v, err = s.Number(bare)
+	return v / divisor, err
 }

@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -30,8 +29,8 @@ func (s *Sheet) Records(required ...string) ([]Record, error) {
 		case !slices.ContainsFunc(required, func(name string) bool { return !slices.Contains(names, name) }):
 			header = names
 		case header == nil || strings.HasPrefix(row.Cell(0), "#"):
-		case len(row.Cells) > len(header) && strings.TrimSpace(strings.Join(row.Cells[len(header):], "")) != "":
-			return nil, fault.Input("%s:%d: %d cells under a header of %d", s.Name, row.Line, len(row.Cells), len(header))
+		case len(row.Cells) > len(header) && hasContent(row.Cells[len(header):]):
+			return nil, s.errorAt(row, "%d cells under a header of %d", len(row.Cells), len(header))
 		default:
 			records = append(records, Record{s, header, row})
 		}
@@ -68,7 +67,7 @@ func (r Record) Numbers(names ...string) (values []float64, err error) {
 
 // Errorf returns a bad-input error that names the record's file and line.
 func (r Record) Errorf(format string, args ...any) error {
-	return fault.Input("%s:%d: %w", r.sheet.Name, r.row.Line, fmt.Errorf(format, args...))
+	return r.sheet.errorAt(r.row, format, args...)
 }
 
 // IsMissing reports whether a cell is empty or holds a common word for that.

@@ -9,6 +9,7 @@ import (
 	"phaselab/internal/lazy"
 )
 
+// sampleRows is how many rows a guess rests on. More would only be slower.
 const sampleRows = 200
 
 // separator picks the one that cuts the most rows into equally many cells.
@@ -24,7 +25,8 @@ func separator(text []byte) rune {
 		widths := map[int]int{}
 		for _, row := range rows {
 			if width := len(row.Cells); width > 1 {
-				if widths[width]++; widths[width] > bestRows {
+				widths[width]++
+				if widths[width] > bestRows {
 					best, bestRows = candidate, widths[width]
 				}
 			}
@@ -38,7 +40,7 @@ func separator(text []byte) rune {
 
 func firstLines(text []byte) (lines []string) {
 	for line := range bytes.Lines(text) {
-		if line = bytes.TrimSpace(line); len(line) > 0 {
+		if line := bytes.TrimSpace(line); len(line) > 0 {
 			lines = append(lines, string(line))
 		}
 		if len(lines) == sampleRows {

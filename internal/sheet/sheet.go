@@ -28,6 +28,13 @@ type Sheet struct {
 	decimal decimalMark
 }
 
+func (s *Sheet) isWorkbook() bool { return s.Tab != "" }
+
+// errorAt returns a bad-input error that names the file and a row's line.
+func (s *Sheet) errorAt(row Row, format string, args ...any) error {
+	return fault.Input("%s:%d: %w", s.Name, row.Line, fmt.Errorf(format, args...))
+}
+
 // A Row holds its cells as they were written.
 type Row struct {
 	Line  int // as a spreadsheet numbers it, from 1
@@ -83,7 +90,7 @@ func parseText(name string, r io.Reader, limit int) (*Sheet, error) {
 	const headBytes = 1 << 20
 	r = transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 	head, err := io.ReadAll(io.LimitReader(r, headBytes))
-	if bytes.Count(head[:min(len(head), 4096)], []byte{0}) > 2 {
+	if isBinary(head) {
 		return nil, fault.Input("%s: not separated text or a plain .xlsx workbook: save it as one of those", name)
 	}
 	if err == nil && !bytes.Contains(head, []byte("\n")) {
@@ -98,6 +105,12 @@ func parseText(name string, r io.Reader, limit int) (*Sheet, error) {
 		return nil, fault.Input("%s: %w", name, err)
 	}
 	return &Sheet{Name: name, Rows: rows, decimal: findDecimalMark(rows)}, nil
+}
+
+// isBinary allows text a stray NUL or two.
+func isBinary(head []byte) bool {
+	const examined, strays = 4096, 2
+	return bytes.Count(head[:min(len(head), examined)], []byte{0}) > strays
 }
 
 func hasContent(cells []string) bool {
@@ -123,7 +136,8 @@ func split(r io.Reader, separator rune, limit int) ([]Row, error) {
 		if separator == ' ' {
 			cells = slices.DeleteFunc(cells, func(cell string) bool { return cell == "" })
 		}
-		if total += len(cells); total > MaxCells {
+		total += len(cells)
+		if total > MaxCells {
 			return rows, errTooLarge
 		}
 		if hasContent(cells) {

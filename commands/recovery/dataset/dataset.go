@@ -1,4 +1,4 @@
-// Package dataset finds the table in a sheet: its header, its data rows, and what each column is for.
+// Package dataset reads a sheet's table as columns, and finds what each is for.
 package dataset
 
 import (
@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"phaselab/internal/fault"
 	"phaselab/internal/sheet"
@@ -44,13 +43,17 @@ func (c Column) Name() string {
 }
 
 // FindHeader is the header line that lets New find the header.
-const FindHeader = -1
+const FindHeader = sheet.FindHeader
 
 // New finds the table in a sheet. The header is on the given line; 0 means that there is none.
 func New(s *sheet.Sheet, headerLine int) (*Table, error) {
-	t := &Table{Name: s.Name, source: s}
-	if err := t.layOut(headerLine); err != nil {
+	found, err := s.Table(headerLine)
+	if err != nil {
 		return nil, err
+	}
+	t := &Table{Name: s.Name, Rows: found.Rows, HeaderLine: found.HeaderLine, Skipped: found.Skipped, source: s}
+	for j, name := range found.Header {
+		t.Columns = append(t.Columns, Column{Index: j, Header: name})
 	}
 	t.parse()
 	for j := range t.Columns {
@@ -67,27 +70,6 @@ func (t *Table) Errorf(row int, format string, args ...any) error {
 	return fault.Input("%s:%d: %w", t.Name, t.Rows[row].Line, fmt.Errorf(format, args...))
 }
 
-var currencies = strings.NewReplacer("$", "", "€", "", "£", "", "¥", "")
-
-// number reads a cell, also as a spreadsheet shows percentages, money and debits.
-func (t *Table) number(cell string) (float64, error) {
-	v, err := t.source.Number(cell)
-	if err == nil || !errors.Is(err, sheet.ErrNotNumber) {
-		return v, err
-	}
-	bare, divisor := strings.TrimSpace(currencies.Replace(cell)), 1.0
-	if inner, ok := strings.CutSuffix(bare, "%"); ok {
-		bare, divisor = inner, 100
-	} else if len(bare) > 2 && bare[0] == '(' && bare[len(bare)-1] == ')' {
-		bare, divisor = bare[1:len(bare)-1], -1
-	}
-	if bare == cell {
-		return 0, err
-	}
-	v, err = t.source.Number(bare)
-	return v / divisor, err
-}
-
 func (t *Table) parse() {
 	for i, row := range t.Rows {
 		for j := range min(len(row.Cells), len(t.Columns)) {
@@ -95,7 +77,7 @@ func (t *Table) parse() {
 			if sheet.IsMissing(cell) {
 				continue
 			}
-			v, err := t.number(cell)
+			v, err := t.source.Amount(cell)
 			if errors.Is(err, sheet.ErrNotNumber) || math.IsInf(v, 0) {
 				c.words = append(c.words, i)
 				continue

@@ -211,3 +211,10 @@ func TestEveryLineIsAccountedFor(t *testing.T) {
 		}
 	})
 }
+
+func count(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
