@@ -102,7 +102,8 @@ func (r *Runner) send(ctx context.Context, g *Graph, tasks []*task) (kept []*tas
 		var parcel Parcel
 		var awaited []*node
 		for _, n := range t.nodes {
-			if r.lookUp(n, true); n.miss == nil { // Another process has saved it meanwhile.
+			r.lookUp(n, true)
+			if n.miss == nil { // Another process has saved it meanwhile.
 				r.record(g, &task{nodes: []*node{n}})
 				continue
 			}
@@ -127,7 +128,8 @@ func (r *Runner) send(ctx context.Context, g *Graph, tasks []*task) (kept []*tas
 // collect takes a result that was sent for from the cache, if it is there, and counts it as computed by this run.
 func (r *Runner) collect(g *Graph, n *node) bool {
 	miss := n.miss
-	if r.lookUp(n, true); n.miss != nil {
+	r.lookUp(n, true)
+	if n.miss != nil {
 		return false
 	}
 	n.miss = miss

@@ -223,7 +223,8 @@ func (g *Graph) finish(n *node) {
 	n.state = done
 	g.secondsLeft -= n.seconds
 	for _, dependent := range n.dependents {
-		if dependent.unfinished--; dependent.unfinished == 0 {
+		dependent.unfinished--
+		if dependent.unfinished == 0 {
 			g.ready = append(g.ready, dependent)
 		}
 	}

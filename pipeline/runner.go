@@ -67,10 +67,11 @@ func (r *Runner) load(g *Graph, use bool) error {
 }
 
 func (r *Runner) lookUp(n *node, use bool) {
-	var e entry
 	recipe := n.recipe()
 	n.key = recipe.key()
-	if e, n.miss = r.Cache.get(n.key, recipe, use); n.miss == nil {
+	e, miss := r.Cache.get(n.key, recipe, use)
+	n.miss = miss
+	if miss == nil {
 		n.payload, n.content, n.platform = e.Payload, e.Content, e.Platform
 	}
 }
@@ -163,7 +164,8 @@ func (r *Runner) record(g *Graph, t *task) {
 func (r *Runner) execute(ctx context.Context, t *task) error {
 	var batch []*node
 	for _, n := range t.nodes {
-		if r.lookUp(n, true); n.miss != nil {
+		r.lookUp(n, true)
+		if n.miss != nil {
 			batch = append(batch, n)
 		}
 	}

@@ -102,7 +102,8 @@ func (r *Runner) Verify(ctx context.Context, sample Sample) ([]Mismatch, error) 
 					mismatches = append(mismatches, Mismatch{n.label.String(), r.Cache.place(n.key)})
 				}
 			}
-			if done += t.seconds; r.Progress != nil {
+			done += t.seconds
+			if r.Progress != nil {
 				r.Progress(done, all-done)
 			}
 			return nil

@@ -7,9 +7,10 @@ import (
 
 // These affect speed only. They were chosen on the matrices of BenchmarkDense.
 const (
-	shrink     = 4   // the least bid falls by this factor each round
-	stragglers = 200 // a round may leave one row in this many unmatched
-	bidsPerRow = 200 // ends a round that forbidden pairs would make endless
+	firstBid   = 1.0 / 16 // the least bid of the first round, as a share of the price range
+	shrink     = 4        // the least bid falls by this factor each round
+	stragglers = 200      // a round may leave one row in this many unmatched
+	bidsPerRow = 200      // ends a round that forbidden pairs would make endless
 )
 
 // auction lowers the prices towards optimal ones by Bertsekas's auction with
@@ -23,7 +24,7 @@ func (s *solver) auction(ctx context.Context) error {
 	}
 	// Rank-one costs need the finest bids: swapping neighbours changes them by about scale/n².
 	n := float64(s.rows)
-	for fraction := 1.0 / 16; fraction > 1/(n*n); fraction /= shrink {
+	for fraction := firstBid; fraction > 1/(n*n); fraction /= shrink {
 		leastBid := float64(scale * fraction)
 		free := s.unmatchAll()
 		for bids := 0; len(free) > s.rows/stragglers && bids < bidsPerRow*s.rows; {

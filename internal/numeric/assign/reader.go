@@ -4,8 +4,9 @@ import "slices"
 
 const (
 	cacheEntries = 32 << 20 // 256 MiB: a whole matrix up to n = 5,792
-	tileEntries  = 2 << 20
-	maxTileRows  = 64
+	// A taller tile multiplies faster, and takes more memory and more rows that no one reads.
+	tileEntries = 2 << 20
+	maxTileRows = 64
 )
 
 // A reader serves the rows of a cost matrix. Rows that are read a second time go
@@ -18,15 +19,15 @@ type reader struct {
 	scratch    []float64
 	reads      int
 
-	kept  [][]float64 // by row; nil if not in the cache
-	ring  []shelf     // the cache; the oldest shelf is emptied first
-	next  int         // the shelf being filled
-	roomy bool        // every row fits
-	batch []int32
+	kept   [][]float64 // by row; nil if not in the cache
+	ring   []block     // the cache; the oldest block is emptied first
+	next   int         // the block being filled
+	allFit bool        // every row fits
+	batch  []int32
 }
 
-// A shelf holds up to one tile's worth of cached rows.
-type shelf struct {
+// A block holds up to one tile's worth of cached rows.
+type block struct {
 	rows []int32
 	data []float64
 }
@@ -39,9 +40,9 @@ func newReader(costs Costs, cacheLimit int) *reader {
 		r.stored = dense.data
 		return r
 	}
-	tiles, shelves := (rows+r.tileRows-1)/r.tileRows, max(1, cacheLimit/max(1, r.tileRows*cols))
+	tiles, blocks := (rows+r.tileRows-1)/r.tileRows, max(1, cacheLimit/max(1, r.tileRows*cols))
 	r.scratch = make([]float64, r.tileRows*cols)
-	r.kept, r.ring, r.roomy = make([][]float64, rows), make([]shelf, min(tiles, shelves)), tiles <= shelves
+	r.kept, r.ring, r.allFit = make([][]float64, rows), make([]block, min(tiles, blocks)), tiles <= blocks
 	return r
 }
 
@@ -75,15 +76,18 @@ func (r *reader) row(i int32, soon forecast) []float64 {
 
 // load caches row i, along with its tile if there is room for all, or else with the forecast rows.
 func (r *reader) load(i int32, soon forecast) {
-	s := r.openShelf()
+	s := r.openBlock()
 	room := r.tileRows - len(s.rows)
 	r.batch = r.batch[:0]
-	if r.roomy {
+	if r.allFit {
 		top := int(i) / r.tileRows * r.tileRows
 		for k := range r.height(top) {
 			r.batch = append(r.batch, int32(top+k))
 		}
-	} else if r.batch = append(r.batch, i); soon != nil {
+	} else {
+		r.batch = append(r.batch, i)
+	}
+	if !r.allFit && soon != nil {
 		soon(func(other int32) bool {
 			if len(r.batch) < room && r.kept[other] == nil && !slices.Contains(r.batch, other) {
 				r.batch = append(r.batch, other)
@@ -99,10 +103,10 @@ func (r *reader) load(i int32, soon forecast) {
 	s.rows = append(s.rows, r.batch...)
 }
 
-// openShelf returns a shelf with room for the next batch.
-func (r *reader) openShelf() *shelf {
+// openBlock returns a block with room for the next batch.
+func (r *reader) openBlock() *block {
 	s := &r.ring[r.next]
-	if used := len(s.rows); used > 0 && (r.roomy || 2*used > r.tileRows) {
+	if used := len(s.rows); used > 0 && (r.allFit || 2*used > r.tileRows) {
 		r.next = (r.next + 1) % len(r.ring)
 		s = &r.ring[r.next]
 		for _, row := range s.rows {

@@ -5,18 +5,28 @@ import (
 	"slices"
 )
 
-// chainLength is the most rows that one free row displaces before a search takes over.
-const chainLength = 16
+// These affect speed only.
+const (
+	// chainLength is the most rows that one free row displaces before a search takes over.
+	chainLength = 16
+	// With more than this many quarters of the rows free, the start is not worth its time.
+	maxFreeQuarters = 3
+	// Reduction transfer pays once more than one row in this many is free.
+	transferOneIn = 10
+)
+
+// maxPriceSize is near the square root of the largest float64.
+const maxPriceSize = 1e150
 
 // start matches most rows of an easy problem from the shortlists alone, by Jonker and
-// Volgenant's reduction transfer and augmenting row reduction. Its thresholds affect speed only.
+// Volgenant's reduction transfer and augmenting row reduction.
 func (s *solver) start() {
-	free := s.matchFavourites()
-	if free > s.rows/4*3 {
+	free := s.matchRowMinima()
+	if free > s.rows/4*maxFreeQuarters {
 		return // Rows that crowd onto so few columns are better left to the auction.
 	}
 	lowest := s.lowestPrice()
-	if free > s.rows/10 {
+	if free > s.rows/transferOneIn {
 		// Making held columns dearer to take keeps the searches short.
 		for i := range int32(s.rows) {
 			if s.column[i] != none {
@@ -31,9 +41,9 @@ func (s *solver) start() {
 	}
 }
 
-// matchFavourites gives each column to the cheapest of the rows that like it best, and
+// matchRowMinima gives each column to the cheapest of the rows that like it best, and
 // counts the rows left free. It runs while every price is 0, so net costs are costs.
-func (s *solver) matchFavourites() (free int) {
+func (s *solver) matchRowMinima() (free int) {
 	free = s.rows
 	for i := range int32(s.rows) {
 		l := &s.lists[i]
@@ -62,7 +72,8 @@ func (s *solver) claim(i int32, lowest float64) (holder int32) {
 	if !(margin > 0) || s.column[i] != none && s.column[i] != j {
 		return none
 	}
-	if holder = s.owner[j]; holder != none {
+	holder = s.owner[j]
+	if holder != none {
 		s.column[holder] = none
 	}
 	s.match(i, j, l.cost[slices.Index(l.column[:], j)])
@@ -73,7 +84,7 @@ func (s *solver) claim(i int32, lowest float64) (holder int32) {
 // lowestPrice keeps the start's prices within the size of every row's least cost, so that
 // huge costs do not swamp small ones, and far from making any net cost overflow.
 func (s *solver) lowestPrice() float64 {
-	size := 1e150
+	size := maxPriceSize
 	for i := range s.lists {
 		if least := math.Abs(s.lists[i].least); least < size {
 			size = least

@@ -66,7 +66,7 @@ func (f *Finder) Find(level *screen.Level, g Graph, groups ...[]int) []int {
 	f.level, f.graph, f.waiting, f.deep = level, g, f.waiting[:0], f.deep[:0]
 	f.nodes = slices.Grow(f.nodes[:0], len(level.RowTerm))[:len(level.RowTerm)]
 	clear(f.nodes)
-	f.search, f.seen = level.Surface(), 0
+	f.search, f.seen = level.ResetDepths(), 0
 	for _, group := range groups {
 		f.queue, f.waiting = f.waiting, f.queue[:0]
 		if !f.begin(group) || !f.settle() {
@@ -76,9 +76,9 @@ func (f *Finder) Find(level *screen.Level, g Graph, groups ...[]int) []int {
 	return nil
 }
 
-// Suspect is Find with the screen's floors for costs, which is faster. A result of
+// FindOnFloors is Find with the screen's floors for costs, which is faster. A result of
 // nil still shows that every cycle costs more than zero, but so may one that it returns.
-func (f *Finder) Suspect(level *screen.Level, groups ...[]int) []int {
+func (f *Finder) FindOnFloors(level *screen.Level, groups ...[]int) []int {
 	return f.Find(level, nil, groups...)
 }
 
@@ -97,7 +97,8 @@ func (f *Finder) begin(group []int) bool {
 			}
 		}
 		// If most rows need a scan, bad cycles abound, and scanning now will end the search early.
-		if done += len(rows); len(f.deep) >= screen.TileRows+done/2 && !f.scan() {
+		done += len(rows)
+		if len(f.deep) >= screen.TileRows+done/2 && !f.scan() {
 			return false
 		}
 	}

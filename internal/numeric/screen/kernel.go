@@ -19,7 +19,7 @@ type kernels struct {
 	lanes    int
 	moments  func(aa, ab, bb, a, b []float64, weight float64)
 	quantise func(dst []uint32, stride int, sizes []int32, src *[4][]float64, weights *[4]float64)
-	sweep    func(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols []int32, bars *[TileRows]int32, add bool)
+	sweep    func(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols []int32, thresholds *[TileRows]int32, add bool)
 	gaps     func(weights, ai, aj, bi, bj []float64) (square, withI, withJ float64)
 }
 
@@ -54,8 +54,8 @@ func quantiseFrom(first int, dst []uint32, stride int, sizes []int32, src *[4][]
 func place(i, stride int) int { return int(uint(i)/panelCols)*stride + int(uint(i)%panelCols) }
 
 // sweep sets sums to tile_r·panels_j, or adds that to them, for panels that lie stride words apart.
-// It sets the bit of each sum with sum + cols[j] > bars[r]. Both go by panel, then r, then j.
-func sweep(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols []int32, bars *[TileRows]int32, add bool) {
+// It sets the bit of each sum with sum + cols[j] > thresholds[r]. Both go by panel, then r, then j.
+func sweep(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols []int32, thresholds *[TileRows]int32, add bool) {
 	if !add {
 		clear(sums[:len(cols)*TileRows])
 	}
@@ -75,7 +75,7 @@ func sweep(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols 
 			}
 			var word uint64
 			for j, sum := range two {
-				if sum+terms[j%panelCols] > bars[r+j/panelCols] {
+				if sum+terms[j%panelCols] > thresholds[r+j/panelCols] {
 					word |= 1 << j
 				}
 			}

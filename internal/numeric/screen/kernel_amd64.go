@@ -9,7 +9,7 @@ func momentsAVX2(aa []float64, ab []float64, bb []float64, a []float64, b []floa
 func quantiseAVX2(dst []uint32, stride int, sizes []int32, src *[4][]float64, weights *[4]float64)
 
 //go:noescape
-func sweepAVX2(sums []int32, hits []uint64, tile []uint32, panels []uint32, stride int, cols []int32, bars *[8]int32, add bool)
+func sweepAVX2(sums []int32, hits []uint64, tile []uint32, panels []uint32, stride int, cols []int32, thresholds *[8]int32, add bool)
 
 //go:noescape
 func gapsAVX2(weights []float64, ai []float64, aj []float64, bi []float64, bj []float64) (square float64, withI float64, withJ float64)
@@ -21,7 +21,7 @@ func momentsAVX512(aa []float64, ab []float64, bb []float64, a []float64, b []fl
 func quantiseAVX512(dst []uint32, stride int, sizes []int32, src *[4][]float64, weights *[4]float64)
 
 //go:noescape
-func sweepAVX512(sums []int32, hits []uint64, tile []uint32, panels []uint32, stride int, cols []int32, bars *[8]int32, add bool)
+func sweepAVX512(sums []int32, hits []uint64, tile []uint32, panels []uint32, stride int, cols []int32, thresholds *[8]int32, add bool)
 
 //go:noescape
 func gapsAVX512(weights []float64, ai []float64, aj []float64, bi []float64, bj []float64) (square float64, withI float64, withJ float64)

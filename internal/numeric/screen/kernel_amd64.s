@@ -88,7 +88,7 @@ test:
 	VZEROUPPER
 	RET
 
-// func sweepAVX2(sums []int32, hits []uint64, tile []uint32, panels []uint32, stride int, cols []int32, bars *[8]int32, add bool)
+// func sweepAVX2(sums []int32, hits []uint64, tile []uint32, panels []uint32, stride int, cols []int32, thresholds *[8]int32, add bool)
 // Requires: AVX, AVX2
 TEXT ·sweepAVX2(SB), NOSPLIT, $0-137
 	MOVQ sums_base+0(FP), AX
@@ -99,7 +99,7 @@ TEXT ·sweepAVX2(SB), NOSPLIT, $0-137
 	MOVQ tile_len+56(FP), DI
 	MOVQ cols_len+112(FP), R8
 	MOVQ stride+96(FP), R9
-	MOVQ bars+128(FP), R10
+	MOVQ thresholds+128(FP), R10
 	MOVB add+136(FP), R11
 	LEAQ (DX)(DI*4), DI
 
@@ -676,7 +676,7 @@ test:
 	VZEROUPPER
 	RET
 
-// func sweepAVX512(sums []int32, hits []uint64, tile []uint32, panels []uint32, stride int, cols []int32, bars *[8]int32, add bool)
+// func sweepAVX512(sums []int32, hits []uint64, tile []uint32, panels []uint32, stride int, cols []int32, thresholds *[8]int32, add bool)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VNNI
 TEXT ·sweepAVX512(SB), NOSPLIT, $0-137
 	MOVQ sums_base+0(FP), AX
@@ -687,7 +687,7 @@ TEXT ·sweepAVX512(SB), NOSPLIT, $0-137
 	MOVQ tile_len+56(FP), DI
 	MOVQ cols_len+112(FP), R8
 	MOVQ stride+96(FP), R9
-	MOVQ bars+128(FP), R10
+	MOVQ thresholds+128(FP), R10
 	MOVB add+136(FP), R11
 	LEAQ (DX)(DI*4), DI
 

@@ -15,7 +15,7 @@ func quantiseNEON(dst []uint32, stride int, sizes []int32, src *[4][]float64, we
 // sweepNEON is sweep for at least one word and one panel.
 //
 //go:noescape
-func sweepNEON(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols []int32, bars *[8]int32, add bool)
+func sweepNEON(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols []int32, thresholds *[8]int32, add bool)
 
 // gapsNEON is gaps for at least one weight.
 //

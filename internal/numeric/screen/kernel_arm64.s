@@ -115,7 +115,7 @@ done3:
 skip1:
 	RET
 
-// func sweepNEON(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols []int32, bars *[8]int32, add bool)
+// func sweepNEON(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols []int32, thresholds *[8]int32, add bool)
 TEXT ·sweepNEON(SB), NOSPLIT, $0-137
 	VMOVQ $0x8040201008040201, $0x8040201008040201, V28
 	MOVD sums_base+0(FP), R0
@@ -124,7 +124,7 @@ TEXT ·sweepNEON(SB), NOSPLIT, $0-137
 	MOVD stride+96(FP), R3
 	LSL $2, R3
 	MOVD cols_base+104(FP), R4
-	MOVD bars+128(FP), R5
+	MOVD thresholds+128(FP), R5
 	MOVBU add+136(FP), R6
 	VLD1R.P 4(R5), [V20.S4]
 	VLD1R.P 4(R5), [V21.S4]

@@ -31,7 +31,7 @@ type Level struct {
 	rows, cols []int32 // the terms, scaled and negated, with their slack
 	lowered    []int32 // cols, at the depths given to Lower
 	reach      int32   // of the next lists
-	surfaced   int32
+	resets     int32
 	lists      []list
 	opened     int // where the latest tile's arcs start
 }
@@ -52,12 +52,12 @@ type list struct {
 func (l *Level) SetTerms(reach float64) {
 	s, n := l.screen, len(l.AA)
 	l.rows, l.cols, l.lists, l.Arcs = resize(l.rows, n), resize(l.cols, s.padded()), resize(l.lists, n), l.Arcs[:0]
-	l.reach, l.surfaced = min(max(-s.negated(reach), 0), maxProduct), 0
+	l.reach, l.resets = min(max(-s.negated(reach), 0), maxProduct), 0
 	for i := range n {
 		l.rows[i], l.cols[i] = s.negated(l.RowTerm[i])+s.rowSlack[i], s.negated(l.ColTerm[i])+s.colSlack[i]
 	}
 	for j := n; j < len(l.cols); j++ {
-		l.cols[j] = math.MinInt32 // with a product of 0, this passes no bar
+		l.cols[j] = math.MinInt32 // with a product of 0, this passes no threshold
 	}
 }
 
@@ -111,7 +111,7 @@ func (l *Level) open(rows []int) {
 func (l *Level) record(rows []int, first, word int) {
 	s := l.screen
 	for r, i := range rows {
-		s.bars[r] = -(l.rows[i] + l.lists[i].reach) - 1
+		s.thresholds[r] = -(l.rows[i] + l.lists[i].reach) - 1
 	}
 	found := l.sweep(rows, l.cols, first, word)
 	if len(l.Arcs)-l.opened+len(found) > TileRows*maxListed {
@@ -158,12 +158,12 @@ func (l *Level) arc(at int32) *Arc {
 	return &l.Arcs[at]
 }
 
-// Surface sets the depth of every column to 0, as must be done before the first Lower or Scan.
+// ResetDepths sets the depth of every column to 0, as must be done before the first Lower or Scan.
 // It returns how often it has been called since SetTerms.
-func (l *Level) Surface() int32 {
+func (l *Level) ResetDepths() int32 {
 	l.lowered = startFrom(l.lowered, l.cols, len(l.cols))
-	l.surfaced++
-	return l.surfaced
+	l.resets++
+	return l.resets
 }
 
 // Lower sets the depth of column j. It may be called during a Scan, which may then use either value.
@@ -177,7 +177,7 @@ func (l *Level) Scan(rows []int, depths []float64, visit func(i, j int, floor fl
 	s := l.screen
 	s.gather(rows)
 	for r, i := range rows {
-		s.bars[r] = -(s.negated(l.RowTerm[i]+depths[r]) + s.rowSlack[i]) - 1
+		s.thresholds[r] = -(s.negated(l.RowTerm[i]+depths[r]) + s.rowSlack[i]) - 1
 	}
 	for first := 0; first < len(l.cols); first += chunkCols {
 		for _, at := range l.sweep(rows, l.lowered, first, 0) {
@@ -190,15 +190,15 @@ func (l *Level) Scan(rows []int, depths []float64, visit func(i, j int, floor fl
 }
 
 // sweep multiplies the gathered rows by the chunk that starts at column first, given the sums of
-// their words before word. It returns the places in the sums of the arcs that pass the screen's bars.
+// their words before word. It returns the places in the sums of the arcs that pass the screen's thresholds.
 func (l *Level) sweep(rows []int, cols []int32, first, word int) []uint16 {
 	s := l.screen
 	for r := len(rows); r < TileRows; r++ {
-		s.bars[r] = math.MaxInt32 // hides the tile's unused rows
+		s.thresholds[r] = math.MaxInt32 // hides the tile's unused rows
 	}
 	cols = cols[first:min(first+chunkCols, len(cols))]
 	hits := s.hits[:len(cols)/panelCols*hitWords]
-	s.kernels.sweep(s.sums, hits, s.tile[word*TileRows:l.words*TileRows], s.v[first*s.words+word*panelCols:], s.words*panelCols, cols, &s.bars, word > 0)
+	s.kernels.sweep(s.sums, hits, s.tile[word*TileRows:l.words*TileRows], s.v[first*s.words+word*panelCols:], s.words*panelCols, cols, &s.thresholds, word > 0)
 	for r, i := range rows {
 		if own := uint(i - first); own < uint(len(cols)) {
 			at := (own/panelCols*TileRows+uint(r))*panelCols + own%panelCols

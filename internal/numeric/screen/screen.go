@@ -40,7 +40,7 @@ const (
 type Mix struct{ A, B float64 }
 
 // A Screen holds one pair of factors. Use it in the order Load, Quantise, SetTerms
-// on every level, then List, Surface, Lower and Scan on any. It is not safe for concurrent use.
+// on every level, then List, ResetDepths, Lower and Scan on any. It is not safe for concurrent use.
 type Screen struct {
 	Levels []Level
 
@@ -55,13 +55,13 @@ type Screen struct {
 	listed             []bool   // whether List has had a row
 
 	// Kernel arguments live here because a call through a func value would move them to the heap.
-	tile      []uint32
-	bars      [TileRows]int32
-	sums      []int32
-	hits      [chunkCols / panelCols * hitWords]uint64
-	found     []uint16
-	src       [4][]float64
-	srcWeight [4]float64
+	tile       []uint32
+	thresholds [TileRows]int32
+	sums       []int32
+	hits       [chunkCols / panelCols * hitWords]uint64
+	found      []uint16
+	src        [4][]float64
+	srcWeight  [4]float64
 }
 
 // New returns a screen that uses the given kernels.

@@ -69,7 +69,7 @@ func (p problem) screen(s *Screen, rows []int, reach float64) []outcome {
 	outcomes := make([]outcome, len(s.Levels))
 	for k := range outcomes {
 		l, o := &s.Levels[k], &outcomes[k]
-		l.Surface()
+		l.ResetDepths()
 		for j, depth := range p.depth {
 			l.Lower(j, depth)
 		}
@@ -191,7 +191,7 @@ func TestQuantiseRoundsHalvesToEven(t *testing.T) {
 	}
 }
 
-// The entries are so small that many sums land exactly on their bars.
+// The entries are so small that many sums land exactly on their thresholds.
 func TestSweepMatchesItsTwinAtTheBars(t *testing.T) {
 	const words, panels, stride = 3, 2, 4 * panelCols
 	r := rand.New(rand.NewPCG(1, 2))
@@ -202,13 +202,13 @@ func TestSweepMatchesItsTwinAtTheBars(t *testing.T) {
 		}
 		return entries, packed
 	}
-	bars, tile := small(words * TileRows)
+	thresholds, tile := small(words * TileRows)
 	before, v := small(panels * TileRows * panelCols)
 	cols, _ := small(panels * panelCols)
 	for _, add := range []bool{false, true} {
 		run := func(k kernels) ([]int32, []uint64) {
 			sums, hits := slices.Clone(before), make([]uint64, panels*hitWords)
-			k.sweep(sums, hits, tile, v, stride, cols, (*[TileRows]int32)(bars), add)
+			k.sweep(sums, hits, tile, v, stride, cols, (*[TileRows]int32)(thresholds), add)
 			return sums, hits
 		}
 		wantSums, wantHits := run(portable)

@@ -111,7 +111,7 @@ func (g *judge) recoversInFloat32(d model.Draw) (recovered, sure bool) {
 
 	g.setTerms(level)
 	groups := g.triage.groups[:]
-	nodes := g.finder.Suspect(level, groups...)
+	nodes := g.finder.FindOnFloors(level, groups...)
 	g.errorSign = 1
 	if nodes == nil || cycle.Cost(g, nodes) <= 0 {
 		return nodes == nil, true

@@ -12,7 +12,7 @@ func screenKernels() {
 	define("moments", "(aa, ab, bb, a, b []float64, weight float64)", "is moments for a multiple of 4 rows.", moments)
 	define("quantise", "(dst []uint32, stride int, sizes []int32, src *[4][]float64, weights *[4]float64)",
 		"is quantise for a multiple of 4 rows.", quantise)
-	define("sweep", "(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols []int32, bars *[8]int32, add bool)",
+	define("sweep", "(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols []int32, thresholds *[8]int32, add bool)",
 		"is sweep for at least one word and one panel.", sweep)
 	define("gaps", "(weights, ai, aj, bi, bj []float64) (square, withI, withJ float64)", "is gaps for at least one weight.", gaps)
 }
@@ -90,11 +90,11 @@ func quantise() {
 func sweep() {
 	const stripCols, stripBytes = 8, 4 * 8
 	words, strip := newVectors(2), newVectors(2) // first, for smlalBy
-	sums, bars, weights := newVectors(2*tileRows), newVectors(tileRows), constant(bitWeights)
+	sums, thresholds, weights := newVectors(2*tileRows), newVectors(tileRows), constant(bitWeights)
 	sumsAt, hits, panel, panelStride, cols := base("sums"), base("hits"), base("panels"), stride("stride", 4), base("cols")
-	barsAt, adding, nextWord := word("bars"), flag("add"), newGeneral()
-	for _, bar := range bars {
-		emit("VLD1R.P 4(%s), [%s.S4]", barsAt, bar)
+	thresholdsAt, adding, nextWord := word("thresholds"), flag("add"), newGeneral()
+	for _, threshold := range thresholds {
+		emit("VLD1R.P 4(%s), [%s.S4]", thresholdsAt, threshold)
 	}
 	emit("MOVD $%d, %s", panelBytes, nextWord)
 	moveSums := func(move func([]vector, general, int)) {
@@ -123,7 +123,7 @@ func sweep() {
 			loadNext(strip, cols)
 			add32.each(sums, sums, strip)
 			for i, sum := range sums {
-				cmgt32(sum, sum, bars[i/2])
+				cmgt32(sum, sum, thresholds[i/2])
 			}
 			found := newGeneral()
 			emit("FMOVD F%d, %s", gatherBits(sums, 32, weights), found)

@@ -15,10 +15,10 @@ func (t target) sum(r, c int) reg.Register { return t.vec(r*t.vectors() + c) }
 func (t target) spare(i int) reg.Register  { return t.vec(tileRows*t.vectors() + i) }
 
 func (t target) sweep() {
-	t.begin("sweep", "func(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols []int32, bars *[8]int32, add bool)")
+	t.begin("sweep", "func(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols []int32, thresholds *[8]int32, add bool)")
 	sums, hits, tile, panel, cols := base("sums"), base("hits"), base("tile"), base("panels"), base("cols")
 	tileEnd, left := Load(Param("tile").Len(), GP64()), Load(Param("cols").Len(), GP64())
-	stride, bars, add := Load(Param("stride"), GP64()), Load(Param("bars"), GP64()), Load(Param("add"), GP8())
+	stride, thresholds, add := Load(Param("stride"), GP64()), Load(Param("thresholds"), GP64()), Load(Param("add"), GP8())
 	LEAQ(Mem{Base: tile, Index: tileEnd, Scale: 4}, tileEnd)
 
 	Label("panel")
@@ -40,7 +40,7 @@ func (t target) sweep() {
 		Label(started)
 		t.multiply(tile, tileEnd, panel, col)
 		eachSum(func(sum reg.Register, home Mem) { VMOVUPS(sum, home) })
-		t.compare(hits, cols, bars, col)
+		t.compare(hits, cols, thresholds, col)
 	}
 	ADDQ(U32(tileRows*panelBytes), sums)
 	ADDQ(Imm(tileRows*panelCols/8), hits)
@@ -79,28 +79,28 @@ func (t target) multiply(tile, tileEnd, panel reg.Register, col int) {
 	JNE(LabelRef(loop))
 }
 
-// compare writes a bit for each sum, set if it and its column's term exceed its row's bar.
-func (t target) compare(hits, cols, bars reg.Register, col int) {
-	bar, masks := t.spare(2), []reg.Register{reg.K1, reg.K2}
+// compare writes a bit for each sum, set if it and its column's term exceed its row's threshold.
+func (t target) compare(hits, cols, thresholds reg.Register, col int) {
+	threshold, masks := t.spare(2), []reg.Register{reg.K1, reg.K2}
 	for c := range t.vectors() {
 		VMOVUPS(Mem{Base: cols, Disp: 4*col + c*t.bytes}, t.spare(c))
 	}
 	for r := range tileRows {
-		VPBROADCASTD(Mem{Base: bars, Disp: 4 * r}, bar)
+		VPBROADCASTD(Mem{Base: thresholds, Disp: 4 * r}, threshold)
 		for c := range t.vectors() {
 			VPADDD(t.spare(c), t.sum(r, c), t.sum(r, c))
 		}
 		to := Mem{Base: hits, Disp: (r*panelCols + col) / 8}
 		if t.wide() {
 			for c, mask := range masks {
-				VPCMPGTD(bar, t.sum(r, c), mask)
+				VPCMPGTD(threshold, t.sum(r, c), mask)
 			}
 			KUNPCKWD(masks[0], masks[1], masks[0])
 			KMOVD(masks[0], to)
 		} else {
 			signs := GP32()
-			VPCMPGTD(bar, t.sum(r, 0), bar)
-			VMOVMSKPS(bar, signs)
+			VPCMPGTD(threshold, t.sum(r, 0), threshold)
+			VMOVMSKPS(threshold, signs)
 			MOVB(signs.As8(), to)
 		}
 	}
