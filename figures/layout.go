@@ -62,8 +62,7 @@ func (f Figure) layOut() (*page, error) {
 		if below := i + columns; below >= len(f.Panels) || f.Panels[below].X.Label != panel.X.Label {
 			plots[i].X.Label.Text = fit(&plots[i].X.Label.TextStyle, panel.X.Label, width+columnGap)
 		}
-		plots[i].Title.Text = fit(&plots[i].Title.TextStyle, panel.Title, width+columnGap)
-		plots[i].Add(panel.plotters(plots[i], pens))
+		plots[i].Add(panel.plotters(plots[i], pens), newTitle(plots[i], panel.Title, width+columnGap))
 	}
 	p.height = vg.Length(math.Ceil(float64(p.height + vg.Length(rows)*(height-p.dataArea(0).Size().Y))))
 	return p, nil

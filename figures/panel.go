@@ -35,6 +35,24 @@ func (o overhang) GlyphBoxes(*plot.Plot) []plot.GlyphBox {
 	return []plot.GlyphBox{{X: 1, Y: 1, Rectangle: vg.Rectangle{Max: vg.Point(o)}}}
 }
 
+// A title is centred on the data. gonum's own is centred on the data and the y axis together.
+type title struct {
+	overhang
+	text string
+}
+
+func newTitle(p *plot.Plot, label string, width vg.Length) title {
+	label = fit(&p.Title.TextStyle, label, width)
+	if label == "" {
+		return title{}
+	}
+	return title{overhang{Y: rowGap + p.Title.TextStyle.Height(label)}, label}
+}
+
+func (t title) Plot(c draw.Canvas, p *plot.Plot) {
+	c.FillText(p.Title.TextStyle, vg.Point{X: c.Center().X, Y: c.Max.Y + t.Y - 1}, t.text)
+}
+
 // framed draws plotters in order, and a frame round them. It hides their ranges and glyph boxes,
 // for which gonum would stretch the axes and pull the data area away from them.
 type framed []plot.Plotter
