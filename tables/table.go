@@ -38,6 +38,7 @@ type Cell struct {
 	Value Number `json:"value"`
 	Std   Number `json:"std"`
 	SE    Number `json:"se"`
+	Count int    `json:"count,omitempty"` // of the repetitions that Value averages, if it is a plain mean
 	Note  string `json:"note,omitempty"`
 	// A Bare cell prints its value alone, to so many Places. Its CSV still has the errors.
 	Bare   bool `json:"bare,omitempty"`

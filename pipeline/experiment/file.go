@@ -1,0 +1,232 @@
+package experiment
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"phaselab/internal/fault"
+)
+
+// Parse decodes and checks the contents of an experiment file.
+func (c *Catalog) Parse(path string, text []byte) (Experiment, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	e := Experiment{catalog: c, source: source{path, text}}
+	if err != nil {
+		return e, fault.Input("%w", err)
+	}
+	// The keys of a setting are the papers' own, so no struct can hold them: they are read from a second decoding.
+	var file tomlTable
+	if err := cmp.Or(toml.Unmarshal(text, &file), toml.Unmarshal(text, &e)); err != nil {
+		return e, e.source.explain(err)
+	}
+	if err := e.readKeys(file); err != nil {
+		return e, err
+	}
+	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	e.Name = cmp.Or(e.Name, strings.Trim(notInNames.ReplaceAllString(stem, "-"), "-_"), "experiment")
+	e.Title = cmp.Or(e.Title, e.Name)
+	for i := range e.Rows {
+		row := &e.Rows[i]
+		row.index, row.Name = i, cmp.Or(row.Name, row.MeasureName)
+		row.Label = cmp.Or(row.Label, row.Name)
+		if row.Measure, err = c.Measure(row.MeasureName); err != nil {
+			return e, e.blame(row, err)
+		}
+	}
+	if e.Expected != "" && !filepath.IsAbs(e.Expected) {
+		e.Expected = filepath.Join(filepath.Dir(path), e.Expected)
+	}
+	return e, e.check()
+}
+
+// Text returns the file's contents, without any byte order mark.
+func (e Experiment) Text() []byte { return e.source.text }
+
+// Blame places an error about one of the file's top-level keys, which it must start with, at that key's line.
+func (e Experiment) Blame(err error) error { return e.blame(nil, err) }
+
+var (
+	notInNames   = regexp.MustCompile(`[^A-Za-z0-9_]+`)
+	typeMismatch = regexp.MustCompile(`^cannot (?:decode TOML|store) (?:an? )?([a-z ]+?) (?:into|in) .* of type \*?(\S+)$`)
+)
+
+// explain rewrites a decoding error in the file's own terms.
+func (s source) explain(err error) error {
+	decode, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return fault.Input("%s: %w", s.path, err)
+	}
+	line, _ := decode.Position()
+	problem := strings.TrimPrefix(decode.Error(), "toml: ")
+	if m := typeMismatch.FindStringSubmatch(problem); m != nil {
+		takes := map[string]string{"int": "one whole number", "float64": "a number", "bool": "true or false", "string": "text in quotes"}[m[2]]
+		problem = fmt.Sprintf("this key takes %s, not a TOML %s", cmp.Or(takes, "a list in [ ]"), m[1])
+	}
+	return fault.Input("%s:%d: %s", s.path, line, problem)
+}
+
+// A tomlTable is a table as the library decodes it.
+type tomlTable = map[string]any
+
+// LayoutKeys lists the keys that a file, and each of its rows, may have besides those of a setting.
+func LayoutKeys() (file, row []string) {
+	tags := func(t reflect.Type) (names []string) {
+		for field := range t.Fields() {
+			if name := field.Tag.Get("toml"); name != "" && name != "-" {
+				names = append(names, name)
+			}
+		}
+		return names
+	}
+	return append(tags(reflect.TypeFor[Experiment]()), "setting", "sweep"), append(tags(reflect.TypeFor[Row]()), "sweep")
+}
+
+// readKeys fills in the settings and sweeps, and refuses any key that is not known where it stands.
+func (e *Experiment) readKeys(decoded tomlTable) error {
+	fileKeys, rowKeys := LayoutKeys()
+	file, err := e.table("", decoded, fileKeys)
+	if err != nil {
+		return err
+	}
+	setting, err := e.table("setting", file["setting"], e.catalog.KeyNames())
+	if err != nil {
+		return err
+	}
+	if e.Setting, err = e.readSetting("setting", setting); err != nil {
+		return err
+	}
+	if e.Sweep, err = e.readSweep("sweep", file["sweep"]); err != nil {
+		return err
+	}
+	rows, isList := file["row"].([]any)
+	if !isList { // One row may be written as [row].
+		rows = []any{file["row"]}
+	}
+	for i := range e.Rows {
+		place := fmt.Sprint("row", i)
+		row, err := e.table(place, rows[i], slices.Concat(rowKeys, e.catalog.KeyNames()))
+		if err != nil {
+			return err
+		}
+		if e.Rows[i].Setting, err = e.readSetting(place, row); err != nil {
+			return err
+		}
+		if e.Rows[i].Sweep, err = e.readSweep(place+".sweep", row["sweep"]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// table returns a decoded table, which may be absent, with its keys in lower case.
+func (e *Experiment) table(place string, decoded any, known []string) (tomlTable, error) {
+	written, isTable := decoded.(tomlTable)
+	if decoded != nil && !isTable {
+		return nil, e.source.errorAt(place, "this key takes a table of keys, not a TOML %s", tomlType(decoded))
+	}
+	table := tomlTable{}
+	for _, spelling := range slices.Sorted(maps.Keys(written)) {
+		name := strings.ToLower(spelling)
+		at := strings.TrimPrefix(place+"."+name, ".")
+		if !slices.Contains(known, name) {
+			return nil, e.source.errorAt(at, "there is no key %q here; the keys are %s", spelling, strings.Join(known, ", "))
+		}
+		if table[name] != nil {
+			return nil, e.source.errorAt(at, "%s is given twice: capital and small letters name the same key", name)
+		}
+		table[name] = written[spelling]
+	}
+	return table, nil
+}
+
+func (e *Experiment) readSetting(place string, table tomlTable) (Setting, error) {
+	s := Setting{}
+	for _, k := range e.catalog.keys {
+		if table[k.Name] == nil {
+			continue
+		}
+		v, ok := valueOf(k.kind, table[k.Name])
+		if !ok {
+			takes := []string{Whole: "one whole number (lists go under [sweep])", Real: "one number (lists go under [sweep])", Word: "text in quotes", List: "a list of numbers in [ ]"}
+			return nil, e.source.errorAt(place+"."+k.Name, "this key takes %s, not a TOML %s", takes[k.kind], tomlType(table[k.Name]))
+		}
+		s[k.Name] = v
+	}
+	return s, nil
+}
+
+func (e *Experiment) readSweep(place string, decoded any) (Sweep, error) {
+	sweepable := slices.DeleteFunc(e.catalog.KeyNames(), func(name string) bool {
+		k, _ := e.catalog.key(name)
+		return k.Fixed
+	})
+	table, err := e.table(place, decoded, sweepable)
+	s := Sweep{}
+	for _, k := range e.catalog.keys {
+		if table[k.Name] == nil {
+			continue
+		}
+		list, isList := table[k.Name].([]any)
+		if !isList {
+			return nil, e.source.errorAt(place+"."+k.Name, "this key takes a list in [ ], not a TOML %s", tomlType(table[k.Name]))
+		}
+		s[k.Name] = make([]Value, len(list))
+		for i, item := range list {
+			var ok bool
+			if s[k.Name][i], ok = valueOf(k.kind, item); !ok {
+				takes := []string{Whole: "whole numbers", Real: "numbers", Word: "texts in quotes", List: "lists of numbers"}
+				return nil, e.source.errorAt(place+"."+k.Name, "this key takes a list of %s, and holds a TOML %s", takes[k.kind], tomlType(item))
+			}
+		}
+	}
+	return s, err
+}
+
+// valueOf converts a decoded value, and reports whether it is of the kind.
+func valueOf(kind Kind, decoded any) (Value, bool) {
+	switch v := decoded.(type) {
+	case int64:
+		return numberValue(kind, float64(v)), kind == Whole || kind == Real
+	case float64:
+		return numberValue(Real, v), kind == Real
+	case string:
+		return wordValue(v), kind == Word
+	case []any:
+		list, ok := make([]float64, len(v)), kind == List
+		for i, item := range v {
+			number, isNumber := valueOf(Real, item)
+			list[i], ok = number.Number, ok && isNumber
+		}
+		return listValue(list), ok
+	}
+	return Value{}, false
+}
+
+func tomlType(decoded any) string {
+	switch decoded.(type) {
+	case int64:
+		return "integer"
+	case float64:
+		return "float"
+	case string:
+		return "string"
+	case bool:
+		return "boolean"
+	case []any:
+		return "array"
+	case tomlTable:
+		return "table"
+	}
+	return "date or time"
+}

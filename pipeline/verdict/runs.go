@@ -1,0 +1,77 @@
+package verdict
+
+import (
+	"math"
+
+	"phaselab/tables"
+)
+
+const (
+	// csvRounding is the share by which the six digits of a CSV may differ from the number behind them.
+	csvRounding = 1e-5
+	// bootstrapCount is about as many repetitions as a bootstrap error of a 95% quantile is worth.
+	bootstrapCount = 31
+)
+
+// TableAgainst holds a table to the cells that another run wrote for it.
+func TableAgainst(t *tables.Table, listed []Listed, rough bool) []Check {
+	var checks []Check
+	for _, theirs := range listed {
+		if ours, ok := Locate(t, theirs.Row, theirs.Column); ok && !ours.Derived {
+			checks = append(checks, againstRun(ours, theirs.Cell, rough))
+		}
+	}
+	return checks
+}
+
+// PointsAgainst pairs the points that two figures have at the same x. Points placed adaptively may have no partner.
+func PointsAgainst(ours, theirs []Number, rough bool) []Check {
+	partners := map[CellName]tables.Cell{}
+	for _, point := range theirs {
+		partners[CellName{point.Row, point.Column}] = point.Cell
+	}
+	var checks []Check
+	for _, point := range ours {
+		if partner, ok := partners[CellName{point.Row, point.Column}]; ok {
+			checks = append(checks, againstRun(point, partner, rough))
+		}
+	}
+	return checks
+}
+
+func againstRun(ours Number, theirs tables.Cell, rough bool) Check {
+	theirs.Bare, theirs.Places = ours.Bare, ours.Places
+	comparison := twoRuns(ours.Cell, theirs, 0)
+	if straddlesEdge(ours.Cell, theirs, rough) {
+		comparison = Fact(true)
+	}
+	check := ours.Check(OtherRun, theirs.Text(ours.Decimals), comparison)
+	check.Rough = rough
+	return check
+}
+
+// straddlesEdge reports whether two runs differ only as they may where a simulated value ceases to exist.
+// Repetitions that disagree there give no value, and a rough run's few may all end either way.
+func straddlesEdge(ours, theirs tables.Cell, rough bool) bool {
+	unbounded := func(c tables.Cell) bool { return !c.Value.Given() || math.IsInf(float64(c.Value), 1) }
+	if unbounded(ours) && unbounded(theirs) {
+		return ours.Note != ""
+	}
+	return rough && (unbounded(ours) && theirs.SE > 0 || unbounded(theirs) && ours.SE > 0)
+}
+
+// twoRuns compares our cell with the same quantity from a file, whose value may be off by rounding.
+func twoRuns(ours, theirs tables.Cell, rounding float64) Comparison {
+	a, b := EstimateOf(ours), EstimateOf(theirs)
+	if gap := a.Value - b.Value; math.IsNaN(gap) || math.IsInf(gap, 0) {
+		return Fact(ours.Value.String() == theirs.Value.String())
+	}
+	// A file has no column for the count. Where ours is a plain mean so is theirs, and se = std/√count.
+	b.Count = bootstrapCount
+	if a.Count == 0 {
+		a.Count = bootstrapCount
+	} else if b.Std > b.SE && b.SE > 0 {
+		b.Count = max(2, int(math.Round(math.Pow(b.Std/b.SE, 2))))
+	}
+	return Compare(a, b).Within(rounding + csvRounding*math.Abs(a.Value))
+}
