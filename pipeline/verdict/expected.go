@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"phaselab/internal/fault"
-	"phaselab/internal/provenance"
 	"phaselab/internal/sheet"
 	"phaselab/tables"
 )
