@@ -22,7 +22,7 @@ build:
 	@$(GO) build -trimpath -o bin/ .
 
 test:
-	$(GO) test ./...
+	$(GO) test -count=1 ./...
 	cd internal/numeric/_asm && $(GO) test ./...
 
 # Needs root, and Debian's slurmd, slurmctld, slurm-client and munge.
@@ -42,7 +42,7 @@ generate:
 	$(GO) test . -run TestDepsFile -update
 
 install:
-	$(GO) install -trimpath -ldflags "-X phaselab/internal/cli.version=$(VERSION)" .
+	$(GO) install -trimpath -ldflags "-X phaselab/pipeline/artifact.version=$(VERSION)" .
 
 dist:
 	.ci/dist

@@ -5,9 +5,13 @@ package main
 import (
 	"embed"
 	"os"
-	"runtime"
 
-	"phaselab/internal/cli"
+	"github.com/spf13/cobra"
+
+	"phaselab/commands"
+	"phaselab/pipeline/artifact"
+	"phaselab/stages/descent"
+	"phaselab/stages/shuffled"
 )
 
 // The binary carries its own source, so that cache keys describe the code that really runs.
@@ -19,9 +23,16 @@ import (
 var source embed.FS
 
 func main() {
-	// Never touched, this takes no memory, but it spares a short command its many early collections.
-	heapFloor := make([]byte, 32<<20)
-	status := cli.Main(source, os.Args[1:], os.Stdout, os.Stderr)
-	runtime.KeepAlive(heapFloor)
-	os.Exit(status)
+	os.Exit(artifact.Program{
+		Name:     "phaselab",
+		Source:   source,
+		Papers:   []artifact.Paper{shuffled.Paper, descent.Paper},
+		Commands: []func(*artifact.App) *cobra.Command{commands.Simulate, commands.Predict, commands.Risk, commands.Sample, commands.Recover},
+		About: `phaselab regenerates the results of "The Phase Transition Phenomenon of Shuffled Regression",
+and of a paper on double descent, from seeded generators, and says whether the rerun agrees.`,
+		Examples: `  phaselab run tables     regenerate Tables 1-3 under results/
+  phaselab diff           judge them against the paper
+  phaselab predict --n 300 --m 40
+  phaselab recover X.csv Y.csv --out matched`,
+	}.Run(os.Args[1:], os.Stdout, os.Stderr))
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"phaselab/internal/provenance"
 	"phaselab/tables"
 )
 
@@ -23,9 +22,8 @@ func TestRoundingIsHalfTheLastDigit(t *testing.T) {
 
 func TestExpectedAllowsForBothErrorsAndTheDigits(t *testing.T) {
 	none := tables.Absent()
-	r := provenance.Record{}
-	r.Expected = filepath.Join(t.TempDir(), "expected.csv")
-	r.Table = &tables.Table{
+	path := filepath.Join(t.TempDir(), "expected.csv")
+	table := &tables.Table{
 		Columns: []tables.Heading{{Name: "exact"}, {Name: "simulated"}, {Name: "inf"}, {Name: "none"}},
 		Rows: []tables.Row{{Heading: tables.Heading{Name: "r"}, Cells: []tables.Cell{
 			{Value: 3.2834, Std: none, SE: none}, {Value: 2, Std: none, SE: 0.01},
@@ -38,10 +36,11 @@ func TestExpectedAllowsForBothErrorsAndTheDigits(t *testing.T) {
 		"simulated,2.100,0.05,0.005": Different, "simulated,inf": Different, "simulated,": Different,
 		"inf,inf": Reproduced, "inf,5.0,,1": Different, "none,": Reproduced, "none,0.5": Different,
 	} {
-		if err := os.WriteFile(r.Expected, []byte("row,column,value,std,se\nr,"+line+"\n"), 0o666); err != nil {
+		if err := os.WriteFile(path, []byte("row,column,value,std,se\nr,"+line+"\n"), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		if found, err := judgeExpected(r); err != nil || len(found) != 1 || found[0].Verdict != want {
+		checks, err := ReadExpected(path, table)
+		if found := Judge("t", checks, FalseAlarms); err != nil || len(found) != 1 || found[0].Verdict != want {
 			t.Errorf("%s: %+v, %v; want %s", line, found, err, want)
 		}
 	}

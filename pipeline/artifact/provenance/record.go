@@ -12,7 +12,7 @@ import (
 
 	"phaselab/internal/atomicfile"
 	"phaselab/internal/outdir"
-	"phaselab/stages"
+	"phaselab/pipeline/experiment"
 )
 
 // recordFormat changes whenever an older reader would misread a record.
@@ -31,22 +31,30 @@ func In(path string) Dir { return Dir{outdir.Dir(path)} }
 
 // A Run is who made an output, and how.
 type Run struct {
-	Seed     uint64 `json:"seed"`
-	Profile  string `json:"profile"`
-	Rough    bool   `json:"rough"`
-	Code     string `json:"code"` // fingerprint of all that computes or renders
-	Go       string `json:"go"`
-	Platform string `json:"platform"`
-	Host     string `json:"host"`
+	Seed     uint64             `json:"seed"`
+	Profile  experiment.Profile `json:"profile"`
+	Rough    bool               `json:"rough"`
+	Code     string             `json:"code"` // fingerprint of all that computes or renders
+	Go       string             `json:"go"`
+	Platform string             `json:"platform"`
+	Host     string             `json:"host"`
 }
 
 // Settings names the run for people.
 func (r Run) Settings() string { return fmt.Sprintf("seed %d, %s profile", r.Seed, r.Profile) }
 
+// An Origin ties an output to the user's experiment file that it was made from.
+type Origin struct {
+	FileSum  string `json:"file_sum,omitempty"` // of the file's text
+	Expected string `json:"expected,omitempty"` // the absolute path of its expected numbers, if it has any
+}
+
 // A Record is an output with its provenance. Records are git-ignored, so only a rerun has one.
 type Record struct {
-	Format int `json:"format"`
-	stages.Output
+	Format int    `json:"format"`
+	Name   string `json:"name"`
+	experiment.Result
+	Origin
 	Run
 	Builtin   bool            `json:"builtin"`
 	StageKeys []string        `json:"stage_keys"`
@@ -89,12 +97,13 @@ type Copy struct {
 }
 
 // Reruns returns the outputs that this host computed with this code and that nobody has
-// changed since, in the artifact's order. Every other output in the folder is a Copy.
-func (d Dir) Reruns(code, host string) ([]Record, []Copy, error) {
+// changed since, in order of position. Every other output in the folder is a Copy.
+func (d Dir) Reruns(code, host string, position func(name string) int) ([]Record, []Copy, error) {
 	names, err := d.names()
 	if err != nil {
 		return nil, nil, err
 	}
+	slices.SortStableFunc(names, func(a, b string) int { return position(a) - position(b) })
 	var records []Record
 	var copies []Copy
 	for _, name := range names {
@@ -138,7 +147,6 @@ func (d Dir) names() ([]string, error) {
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return name == summaries })
 	slices.Sort(names)
-	slices.SortStableFunc(names, func(a, b string) int { return stages.Position(a) - stages.Position(b) })
 	return slices.Compact(names), nil
 }
 
@@ -163,7 +171,5 @@ func (d Dir) Save(r Record, files []outdir.File) (notes []string, err error) {
 
 // SaveSummaries is Save for the files that span all outputs, such as the report.
 func (d Dir) SaveSummaries(files []outdir.File) (notes []string, err error) {
-	var r Record
-	r.Name = summaries
-	return d.Save(r, files)
+	return d.Save(Record{Name: summaries}, files)
 }

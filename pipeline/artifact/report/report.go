@@ -10,18 +10,25 @@ import (
 	"strings"
 	"sync"
 
-	"phaselab/internal/provenance"
 	"phaselab/internal/script"
-	"phaselab/internal/verdict"
+	"phaselab/pipeline/artifact/provenance"
+	"phaselab/pipeline/verdict"
 	"phaselab/tables"
 )
 
 // A Page is all that the report shows.
 type Page struct {
-	Records  []provenance.Record
+	Program  string
+	Outputs  []Output
 	Findings []verdict.Finding
 	NotRerun []provenance.Copy
-	PNGs     map[string][]byte // by output name
+}
+
+// An Output is one rerun.
+type Output struct {
+	provenance.Record
+	Paper string // its title, or empty for a user's own
+	PNG   []byte
 }
 
 //go:embed page.html style.css
@@ -45,8 +52,8 @@ func (p Page) HTML() ([]byte, error) {
 	}
 	var page bytes.Buffer
 	size := 256 << 10 // a guess at the text
-	for _, png := range p.PNGs {
-		size += base64.StdEncoding.EncodedLen(len(png))
+	for _, o := range p.Outputs {
+		size += base64.StdEncoding.EncodedLen(len(o.PNG))
 	}
 	page.Grow(size)
 	if err := t.Execute(&page, p.view()); err != nil {

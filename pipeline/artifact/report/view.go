@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"phaselab/internal/provenance"
-	"phaselab/internal/verdict"
-	"phaselab/stages"
+	"phaselab/pipeline/verdict"
 	"phaselab/tables"
 )
 
@@ -17,9 +15,9 @@ type view struct {
 	Kinds       []kind
 	Different   []difference
 	Known       []difference
-	Rough       []provenance.Record
+	Rough       []Output
 	Sections    []section
-	Corrections []stages.Correction
+	Corrections []verdict.Correction
 }
 
 // A kind counts cells, points or claims by verdict.
@@ -36,14 +34,13 @@ type difference struct {
 
 // A section is one output.
 type section struct {
-	provenance.Record
+	Output
 	Part     string // the heading of the part that this section opens, if it does
 	Anchor   string
-	PNG      []byte
 	Bands    []band
 	Findings []verdict.Finding
 	Points   []verdict.Finding
-	Tested   []claim
+	Tested   []verdict.Finding
 }
 
 // A band is as many of a table's columns as are printed side by side.
@@ -63,11 +60,6 @@ type cell struct {
 	Finding *verdict.Finding
 }
 
-type claim struct {
-	stages.Claim
-	Finding *verdict.Finding
-}
-
 func (p Page) view() view {
 	v := view{Page: p, Verdicts: verdict.Verdicts, Corrections: verdict.Applied(p.Findings)}
 	byOutput := map[string][]verdict.Finding{}
@@ -83,9 +75,9 @@ func (p Page) view() view {
 	}
 	v.Kinds = countKinds(p.Findings)
 	current := otherOutputs // They need no heading unless a paper comes before.
-	for _, record := range p.Records {
-		s := newSection(record, byOutput[record.Name], p.PNGs[record.Name])
-		if part := partOf(record); part != current {
+	for _, record := range p.Outputs {
+		s := newSection(record, byOutput[record.Name])
+		if part := cmp.Or(record.Paper, otherOutputs); part != current {
 			s.Part, current = part, part
 		}
 		v.Sections = append(v.Sections, s)
@@ -96,31 +88,13 @@ func (p Page) view() view {
 	return v
 }
 
-const (
-	otherOutputs = "Other outputs"
-	firstPaper   = "“The Phase Transition Phenomenon of Shuffled Regression” (arXiv 2310.20438)"
-)
-
-// parts names the paper behind each target, as both papers have a Figure 2 and a Theorem 3.
-var parts = map[string]string{
-	"tables":  "Tables and figures of " + firstPaper,
-	"figures": "Tables and figures of " + firstPaper,
-	"checks":  "Our tests of the theory in " + firstPaper,
-	"descent": "“Exact expressions for double descent and implicit regularization via surrogate random design” (arXiv 1912.04533)",
-}
-
-func partOf(r provenance.Record) string {
-	if i := stages.Position(r.Name); r.Builtin && i < len(stages.Builtins) {
-		return cmp.Or(parts[stages.Builtins[i].Target], otherOutputs)
-	}
-	return otherOutputs
-}
+const otherOutputs = "Other outputs"
 
 // anchor keeps the outputs' names apart from the page's own headings.
 func anchor(output string) string { return "output-" + output }
 
 // CorrectionNumber returns a correction's place in the page's list, from 1.
-func (v view) CorrectionNumber(c stages.Correction) int {
+func (v view) CorrectionNumber(c verdict.Correction) int {
 	return slices.Index(v.Corrections, c) + 1
 }
 
@@ -164,22 +138,18 @@ func countKinds(findings []verdict.Finding) []kind {
 	return kinds
 }
 
-func newSection(record provenance.Record, findings []verdict.Finding, png []byte) section {
-	s := section{Record: record, Anchor: anchor(record.Name), PNG: png, Findings: findings}
+func newSection(record Output, findings []verdict.Finding) section {
+	s := section{Output: record, Anchor: anchor(record.Name), Findings: findings}
 	if record.Table != nil {
 		s.Bands = fold(record.Table, verdict.ByCell(findings, record.Name))
 	}
-	claims := map[string]*verdict.Finding{}
-	for i, f := range findings {
+	for _, f := range findings {
 		switch {
 		case f.Claim != "":
-			claims[f.Claim] = &findings[i]
+			s.Tested = append(s.Tested, f)
 		case f.Point:
 			s.Points = append(s.Points, f)
 		}
-	}
-	for _, c := range record.Claims {
-		s.Tested = append(s.Tested, claim{c, claims[c.Name]})
 	}
 	return s
 }
