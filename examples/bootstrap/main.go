@@ -55,6 +55,9 @@ type trial struct {
 // Of 199 sorted means of resamples, the 5th from each end bound the middle 95%.
 const resamples, tail = 199, 5
 
+// Seconds feeds the time estimate, and decides what is worth sending to a cluster.
+func (t trial) Seconds() float64 { return 2e-9 * float64(resamples*t.N) }
+
 // Run returns 1 if the interval covers the true mean, which is 0.
 func (t trial) Run(key random.Key) float64 {
 	draws, sample := key.Stream(), make([]float64, t.N)

@@ -34,10 +34,10 @@ func sample(suffix string) Page {
 			StageKeys: []string{s("key")},
 		}}},
 		Findings: []verdict.Finding{
-			{Output: name, Place: verdict.Place{Row: s("P"), Column: s("a")}, Ours: s("1.25"), Theirs: s("1.26"), Z: none, Verdict: verdict.Explained, Corrections: fix},
-			{Output: name, Place: verdict.Place{Row: s("P"), Column: s("c")}, Ours: s("3.50"), Theirs: s("9.00"), Z: -22, Verdict: verdict.Different, Detail: s("far")},
-			{Output: name, Place: verdict.Place{Row: s("curve"), Column: s("0.5"), Point: true}, Ours: s("0.1"), Theirs: s("0.2"), Verdict: verdict.KnownToDiffer, Detail: s("near")},
-			{Output: name, Place: verdict.Place{Claim: s("rises")}, Theirs: s("It rises."), Ours: s("Slope 2."), Verdict: verdict.Reproduced, Detail: s("just")},
+			{Output: name, Whose: verdict.Printed, Place: verdict.Place{Row: s("P"), Column: s("a")}, Ours: s("1.25"), Theirs: s("1.26"), Z: none, Verdict: verdict.Explained, Corrections: fix},
+			{Output: name, Whose: verdict.Printed, Place: verdict.Place{Row: s("P"), Column: s("c")}, Ours: s("3.50"), Theirs: s("9.00"), Z: -22, Verdict: verdict.Different, Detail: s("far")},
+			{Output: name, Whose: verdict.Printed, Place: verdict.Place{Row: s("curve"), Column: s("0.5"), Point: true}, Ours: s("0.1"), Theirs: s("0.2"), Verdict: verdict.KnownToDiffer, Detail: s("near")},
+			{Output: name, Whose: verdict.Printed, Place: verdict.Place{Claim: s("rises")}, Theirs: s("It rises."), Ours: s("Slope 2."), Verdict: verdict.Reproduced, Detail: s("just")},
 		},
 		NotRerun: []provenance.Copy{{Name: s("two"), Reason: s("a shipped copy")}},
 	}
