@@ -4,9 +4,11 @@ package discrepancy
 
 import (
 	"context"
+	"fmt"
 	"math"
 
 	"phaselab/internal/numeric/vector"
+	"phaselab/pipeline/estimate"
 	"phaselab/pipeline/random"
 	"phaselab/stages/descent/projection"
 )
@@ -21,6 +23,16 @@ type Result struct {
 	SE     float64
 	Trials int
 	Capped bool // whether the trials ran out before the band was narrow enough
+}
+
+// Estimate returns the discrepancy with its band, and a note if that is too wide.
+func (r Result) Estimate() estimate.Estimate {
+	e := estimate.WithError(r.Value, r.SE)
+	e.Trials, e.Band = r.Trials, &estimate.Interval{Low: r.Value - r.Half, High: r.Value + r.Half}
+	if r.Capped {
+		e.Note = fmt.Sprintf("the band is still wider than ±%g%% at the cap on trials", 100*Within)
+	}
+	return e
 }
 
 // Needed returns the trials at which the band would just be Within a share of value, as it narrows with their root.

@@ -93,6 +93,9 @@ var determinants = map[Law]func(*random.Stream) float64{
 	FixedKernel:      func(s *random.Stream) float64 { return kernelDet(s, KernelRows) },
 }
 
+// Laws lists every law.
+func Laws() []Law { return slices.Sorted(maps.Keys(determinants)) }
+
 func pair(s *random.Stream) (a, b vector) {
 	s.Fill(a[:])
 	for i, row := range m {

@@ -1,0 +1,28 @@
+package descent
+
+import "phaselab/pipeline/experiment"
+
+type counts = experiment.ByProfile[int]
+
+// The trials behind each number.
+var (
+	riskTrials         = counts{Quick: 55, Default: 600, Paper: 2400} // at each point of a curve of the MSE
+	surrogateTrials    = counts{Quick: 5000, Default: 100_000, Paper: 400_000}
+	weightedTrials     = counts{Quick: 50_000, Default: 1_000_000, Paper: 4_000_000} // of the surrogate design by its definition
+	determinantTrials  = counts{Quick: 20_000, Default: 400_000, Paper: 1_600_000}
+	universalityTrials = counts{Quick: 25, Default: 500, Paper: 2000}
+)
+
+// The work on a discrepancy.
+var (
+	bootstrapBatches    = counts{Quick: 4, Default: 32, Paper: 32}
+	discrepancyTrialCap = counts{Quick: 32, Default: 200_000, Paper: 1 << 25}
+	// Trials are cheap at small d, which is where they are skewed, and where a band from a few of them would mislead.
+	// So the first round has a fixed cost, in core-seconds.
+	firstRoundSeconds = experiment.ByProfile[float64]{Quick: 0.002, Default: 0.03, Paper: 0.03}
+	// The saving is measured at this d, on so many trials of the paper's estimator.
+	savingDimension = counts{Quick: 20, Default: 100, Paper: 100}
+	savingTrials    = counts{Quick: 256, Default: 1024, Paper: 4096}
+)
+
+const maxFirstRound = 1 << 14
