@@ -1,17 +1,21 @@
 package commands
 
 import (
-"phaselab/figures"
-"phaselab/internal/fault"
-"phaselab/internal/sheet"
-"phaselab/pipeline/artifact"
-"phaselab/pipeline/estimate"
-"phaselab/pipeline/experiment"
-"phaselab/stages/descent"
-"phaselab/stages/descent/covariance"
-"phaselab/stages/descent/forecast"
-"phaselab/tables"
-"github.com/spf13/cobra"
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"phaselab/internal/fault"
+	"phaselab/pipeline/artifact"
+	"phaselab/pipeline/experiment"
+	"phaselab/stages/descent"
+	"phaselab/stages/descent/covariance"
+	"phaselab/stages/descent/forecast"
+	"phaselab/tables"
 )
 
 // maxRiskRows bounds the table, and with it the work.
@@ -22,8 +26,8 @@ const weightAssumption = "The true weights w* have norm 1 and are spread evenly 
 
 type riskFlags struct {
 	covariance, file, ns string
-	d int
-	kappa, noise float64
+	d                    int
+	kappa, noise         float64
 }
 
 // Risk is the command that evaluates the second paper's theory for any spectrum.

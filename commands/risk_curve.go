@@ -1,17 +1,17 @@
 package commands
 
 import (
-"phaselab/figures"
-"phaselab/internal/fault"
-"phaselab/internal/sheet"
-"phaselab/pipeline/artifact"
-"phaselab/pipeline/estimate"
-"phaselab/pipeline/experiment"
-"phaselab/stages/descent"
-"phaselab/stages/descent/covariance"
-"phaselab/stages/descent/forecast"
-"phaselab/tables"
-"github.com/spf13/cobra"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"phaselab/figures"
+	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/experiment"
+	"phaselab/stages/descent/forecast"
+	"phaselab/tables"
 )
 
 // A riskCurve is the answer of the risk command, as --json prints it.
@@ -23,7 +23,7 @@ type riskCurve struct {
 	Points     []riskPoint `json:"points"` // at the n asked for, in rising order
 	Out        string      `json:"out"`
 
-drawn []riskPoint // Points, and more between them
+	drawn []riskPoint // Points, and more between them
 }
 
 type riskPoint struct {
@@ -61,9 +61,9 @@ func (c *riskCurve) evaluate(ctx context.Context, model forecast.Model, asked []
 func fillIn(ns []int, d int) []int {
 	low, high := ns[0], ns[len(ns)-1]
 	all := slices.Clone(ns)
-for _, n := range experiment.Spread(experiment.Whole, float64(low), float64(high), spansDecades(low, high, d)) {
-all = append(all, int(n.Number))
-}
+	for _, n := range experiment.Spread(experiment.Whole, float64(low), float64(high), spansDecades(low, high, d)) {
+		all = append(all, int(n.Number))
+	}
 	for step := 1; step <= d; step *= 2 {
 		all = append(all, d-step+1, d+step)
 	}
@@ -88,7 +88,7 @@ var riskColumns = []struct {
 // result lays the curve out as a table and a figure.
 func (c riskCurve) result() experiment.Result {
 	o := experiment.Result{
-		Title: "The predicted risk of the least-norm estimator",
+		Title:   "The predicted risk of the least-norm estimator",
 		Caption: fmt.Sprintf("Here d = %d, σ² = %g, and Σ has %s.", c.D, c.Noise, c.Covariance),
 		Notes: []string{
 			weightAssumption,

@@ -1,18 +1,16 @@
 package commands
 
 import (
-"phaselab/figures"
-"phaselab/internal/fault"
-"phaselab/internal/sheet"
-"phaselab/pipeline/artifact"
-"phaselab/pipeline/estimate"
-"phaselab/pipeline/experiment"
-"phaselab/stages/descent"
-"phaselab/stages/descent/covariance"
-"phaselab/stages/descent/forecast"
-"phaselab/tables"
-"github.com/spf13/cobra"
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"phaselab/internal/fault"
+	"phaselab/internal/sheet"
+	"phaselab/stages/descent"
 )
+
 func readEigenvalues(path string) (tau []float64, words string, err error) {
 	const least, most = 1e-100, 1e100 // so that no sum or product overflows
 	file, err := sheet.Read(path)
@@ -55,4 +53,3 @@ func emptyLines(file *sheet.Sheet, from, to int) string {
 	}
 	return fmt.Sprintf(" (line %d and %d more are empty and are left out)", first, count-1)
 }
-

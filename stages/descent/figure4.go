@@ -27,7 +27,9 @@ type curve struct {
 	cells      []experiment.GridCell // by rising d
 }
 
-func (c curve) label() string { return fmt.Sprintf("%s, %s, n/d %.6g", c.quantity, c.covariance, c.ratio) }
+func (c curve) label() string {
+	return fmt.Sprintf("%s, %s, n/d %.6g", c.quantity, c.covariance, c.ratio)
+}
 
 func (c curve) heading() tables.Heading {
 	return tables.Heading{Name: fmt.Sprintf("%s/%s/%g", c.quantity, c.covariance, c.ratio), Label: c.label()}

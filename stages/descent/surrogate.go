@@ -76,37 +76,37 @@ func surrogateLemmas(under, square, over surrogate.Means, weighted surrogate.Wei
 
 	return []lemma{
 		{claim("lemma1", "Lemma 1, proved in Appendix A", "for every n and d",
-"The surrogate design has a random number of rows, and n of them on average."), []lemmaMean{
+			"The surrogate design has a random number of rows, and n of them on average."), []lemmaMean{
 			{"lemma1-under", "Lemma 1: rows" + few, surrogateUnder, under.Rows, 1 / below.Lambda},
 			{"lemma1-over", "Lemma 1: rows, weighted", weightedN, weighted.Rows, rate},
 		}},
 		{claim("lemma2", "Lemma 2, proved in Appendix D", "for n < d",
-"Under the surrogate design, the projection I − X⁺X onto the directions that the rows miss has mean λ(Σ + λI)⁻¹. This gives the bias in Theorem 1.", theorem1Equation), []lemmaMean{
+			"Under the surrogate design, the projection I − X⁺X onto the directions that the rows miss has mean λ(Σ + λI)⁻¹. This gives the bias in Theorem 1.", theorem1Equation), []lemmaMean{
 			{"lemma2-first", "Lemma 2: (I − X⁺X)₁₁" + few, below.Bias()[0], under.Residual[0], 1 - share},
 			{"lemma2-last", "Lemma 2: (I − X⁺X)₅₅" + few, below.Bias()[last], under.Residual[last], 1 - share},
 		}},
 		{claim("lemma3", "Lemma 3, restated as Lemma 10 in Appendix C", "for n < d",
-"Under the surrogate design, tr (XᵀX)⁺ has mean (1 − α)/λ. This gives the variance in Theorem 1.", theorem1Equation), []lemmaMean{
+			"Under the surrogate design, tr (XᵀX)⁺ has mean (1 − α)/λ. This gives the variance in Theorem 1.", theorem1Equation), []lemmaMean{
 			{"lemma3", "Lemma 3: tr (XᵀX)⁺" + few, below.Variance(), under.Trace, 1 / below.Lambda},
 		}},
 		{claim("lemma7", "Appendix A, Lemma 7", "for n > d",
-"To draw the surrogate design for n rows, draw it for d rows and add a Poisson(n − d) number of ordinary ones."), []lemmaMean{
+			"To draw the surrogate design for n rows, draw it for d rows and add a Poisson(n − d) number of ordinary ones."), []lemmaMean{
 			{"lemma7-square", "Lemma 7: P(d rows), weighted", math.Exp(-rate), weighted.Square, weightedN * weightedN / 2 * math.Exp(-weightedN)},
 			{"lemma7-gram", "Lemma 7: (XᵀX)₁₁, weighted", weightedN + 2, weighted.Gram, weightedN},
 		}},
 		{claim("lemma11", "Appendix C, Lemma 11", "for n > d",
-"Under the surrogate design, (XᵀX)⁻¹ has mean Σ⁻¹(1 − exp(d − n))/(n − d)."), []lemmaMean{
+			"Under the surrogate design, (XᵀX)⁻¹ has mean Σ⁻¹(1 − exp(d − n))/(n − d)."), []lemmaMean{
 			{"lemma11-first", "Lemma 11: (XᵀX)⁻¹₁₁" + many, inverseScale / tau[0], over.Inverse[0], 1 / (excess * tau[0])},
 			{"lemma11-last", "Lemma 11: (XᵀX)⁻¹₅₅" + many, inverseScale / tau[last], over.Inverse[last], 1 / (excess * tau[last])},
 		}},
 		{claim("theorem1", "Theorem 1, proved in Appendix C", "for every n and d",
-"Theorem 1 gives the exact mean squared error under the surrogate design, with fewer rows than features, as many, or more.", theorem1Equation), []lemmaMean{
+			"Theorem 1 gives the exact mean squared error under the surrogate design, with fewer rows than features, as many, or more.", theorem1Equation), []lemmaMean{
 			{"theorem1-under", "Theorem 1: MSE" + few, below.Risk(w, 1).MSE(), under.MSE, below.Risk(w, 1).Bias + 1/below.Lambda},
 			{"theorem1-square", "Theorem 1: MSE" + equal, at.Risk(w, 1).MSE(), square.MSE, d * d / floats.Sum(tau)},
 			{"theorem1-over", "Theorem 1: MSE" + many, above.Risk(w, 1).MSE(), over.MSE, theory.TraceInverse(tau) / excess},
 		}},
 		{claim("theorem2", "Theorem 2, proved in Appendix D", "for every n and d, and any response",
-"Under the surrogate design the average fit is a ridge regression, even if the response is not linear.", theorem2Equation), []lemmaMean{
+			"Under the surrogate design the average fit is a ridge regression, even if the response is not linear.", theorem2Equation), []lemmaMean{
 			{"theorem2-under-first", "Theorem 2: (X⁺y)₁" + few, below.Estimator(v)[0], under.Cubic[0], 3 * share * w[0]},
 			{"theorem2-under-last", "Theorem 2: (X⁺y)₅" + few, below.Estimator(v)[last], under.Cubic[last], 3 * share * w[last]},
 			{"theorem2-square", "Theorem 2: (X⁺y)₁" + equal, at.Estimator(v)[0], square.Cubic[0], w[0]},

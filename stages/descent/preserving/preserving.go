@@ -5,7 +5,9 @@ package preserving
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 
 	"phaselab/pipeline/estimate"
 	"phaselab/pipeline/random"
