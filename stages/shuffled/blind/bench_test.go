@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"phaselab/internal/numeric/isa"
+	"phaselab/stages/shuffled/model"
 )
 
 // BenchmarkTrial times a whole trial before, at and past the transition, and reports the part spent after the draws.
@@ -15,16 +16,16 @@ func BenchmarkTrial(b *testing.B) {
 		n, p, moved := size[0], size[1], size[2]
 		b.Run(fmt.Sprintf("n=%d/p=%d/h=%d", n, p, moved), func(b *testing.B) {
 			setting := identity(n, p)
-			sampler := NewSampler(isa.Default(), 1, setting)
+			source, recovers := model.NewSource(isa.Default(), 1, setting), Estimator{}.NewTest(setting)
 			solving := 0.0
 			for trial := 0; b.Loop(); trial++ {
-				data := sampler.source.Draw(moved, 0, trial)
+				data := source.Draw(moved, 0, trial)
 				start := b.Elapsed()
-				sampler.judge.recovers(data)
+				recovers(data)
 				solving += float64(b.Elapsed() - start)
 			}
 			b.ReportMetric(solving/float64(b.N), "solve-ns/op")
-			b.ReportMetric(1e9*setting.TrialSeconds(), "model-ns/op")
+			b.ReportMetric(1e9*Estimator{}.TestCost(setting).Seconds, "model-ns/op")
 		})
 	}
 }

@@ -1,81 +1,54 @@
-// Package blind runs trials of shuffled regression with B unknown. The estimator
-// is the paper's (18), which maximises ⟨Π, YYᵀXXᵀ⟩.
+// Package blind is the paper's estimator (18), which does not know B. It maximises ⟨Π, YYᵀXXᵀ⟩.
 package blind
 
 import (
 	"context"
-	"fmt"
 
+	"phaselab/internal/numeric/assign"
 	"phaselab/internal/numeric/cycle"
 	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/matrix"
 	"phaselab/internal/numeric/screen"
 	"phaselab/stages/shuffled/model"
+	"phaselab/stages/shuffled/trial"
 )
 
-// A Setting is the law of a trial's data, but for the number of rows moved.
-type Setting model.Regression
+// Estimator is (18).
+type Estimator struct{}
 
-// Validate reports a setting that cannot be run.
-func (s Setting) Validate() error { return model.Regression(s).Validate() }
+var _ trial.Testable = Estimator{}
 
-// Bytes returns the peak memory of one worker.
-func (s Setting) Bytes() float64 {
-	n, p, m := float64(s.N), float64(s.P), float64(s.M)
-	return model.Regression(s).Bytes() + 8*((n+m+64)*(p+16)+8*n+m) + 1<<19 + 1024*(p+64) + screen.Bytes(s.N, s.P, 1) + cycle.Bytes(s.N)
+// Match solves the assignment between the rows of Y(YᵀX) and of X.
+func (Estimator) Match(ctx context.Context, d model.Draw) ([]int, error) {
+	var estimate, u matrix.Dense
+	fit(matrix.NewMultiplier(isa.Default()), &estimate, &u, d)
+	solution, err := assign.Solve(ctx, assign.NewProduct(isa.Default(), u, d.X, nil, nil))
+	return solution.Column, err
 }
 
-// TrialSeconds estimates the time of one trial that recovers, draws included, on a fast core.
-func (s Setting) TrialSeconds() float64 {
-	n, p, m := float64(s.N), float64(s.P), float64(s.M)
+// fit sets estimate to YᵀX, and u to Y(YᵀX).
+func fit(multiplier *matrix.Multiplier, estimate, u *matrix.Dense, d model.Draw) {
+	estimate.Resize(d.Y.Cols, d.X.Cols)
+	u.Resize(d.X.Rows, d.X.Cols)
+	multiplier.Mul(*estimate, d.Y.T(), d.X.N())
+	multiplier.Mul(*u, d.Y.N(), estimate.N())
+}
+
+// NewTest returns the search for a negative cycle, which solves no assignment.
+func (Estimator) NewTest(law model.Regression) func(model.Draw) bool {
+	return newCycleTest(isa.Default(), law.N, law.P, law.M).recovers
+}
+
+// TestCost is that of a trial that recovers, on a fast core.
+func (Estimator) TestCost(law model.Regression) trial.Cost {
+	n, p, m := float64(law.N), float64(law.P), float64(law.M)
 	products := 2.2e-11 // two in float32
-	if s.Signal == model.Gaussian {
+	if law.Signal == model.Gaussian {
 		products += 1.8e-11
 	}
 	perRow := 3e-8 + float64(1e-9*(p+m)) + float64(products*p*m) + float64(n*(3e-11+float64(4e-12*p)))
-	return 1e-6 + float64(n*perRow)
-}
-
-// A Shard is the trials First to First+Count−1 of one replicate, with Moved rows out of place.
-type Shard struct {
-	Seed uint64
-	Setting
-	Moved, Replicate, First, Count int
-}
-
-// Run reports which trials recover.
-func (s Shard) Run(ctx context.Context) ([]bool, error) {
-	if err := s.Validate(); err != nil {
-		return nil, err
+	return trial.Cost{
+		Seconds: 1e-6 + float64(n*perRow),
+		Bytes:   law.Bytes() + 8*((n+m+64)*(p+16)+8*n+m) + 1<<19 + 1024*(p+64) + screen.Bytes(law.N, law.P, 1) + cycle.Bytes(law.N),
 	}
-	if s.Moved < 0 || s.Moved == 1 || s.Moved > s.N {
-		return nil, fmt.Errorf("no permutation of %d rows moves exactly %d", s.N, s.Moved)
-	}
-	if s.First < 0 || s.Count < 0 {
-		return nil, fmt.Errorf("%d trials from trial %d: neither may be negative", s.Count, s.First)
-	}
-	sampler, results := NewSampler(isa.Default(), s.Seed, s.Setting), make([]bool, s.Count)
-	for t := range results {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		results[t] = sampler.Recovers(s.Moved, s.Replicate, s.First+t)
-	}
-	return results, nil
-}
-
-// A Sampler runs single trials of one setting. It is not safe for concurrent use.
-type Sampler struct {
-	source *model.Source
-	judge  *judge
-}
-
-// NewSampler returns the sampler of a seed. It panics unless s is valid.
-func NewSampler(set isa.Set, seed uint64, s Setting) *Sampler {
-	return &Sampler{model.NewSource(set, seed, model.Regression(s)), newJudge(set, s.N, s.P, s.M)}
-}
-
-// Recovers reports whether the true permutation is the estimator's only optimum.
-// It panics unless moved is 0, or 2 to n.
-func (s *Sampler) Recovers(moved, replicate, trial int) bool {
-	return s.judge.recovers(s.source.Draw(moved, replicate, trial))
 }

@@ -1,24 +1,21 @@
 package blind
 
 import (
-	"context"
-	"errors"
-	"math"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/stat/combin"
 	"pgregory.net/rapid"
 
-	"phaselab/internal/numeric/assign"
 	"phaselab/internal/numeric/isa"
 	"phaselab/internal/numeric/matrix"
 	"phaselab/pipeline/random"
 	"phaselab/stages/shuffled/model"
+	"phaselab/stages/shuffled/trial"
 )
 
-func identity(n, p int) Setting {
-	return Setting{N: n, P: p, M: p, Signal: model.Diagonal, Spectrum: model.Spectrum{1}, Design: model.Gauss}
+func identity(n, p int) model.Regression {
+	return model.Regression{N: n, P: p, M: p, Signal: model.Diagonal, Spectrum: model.Spectrum{1}, Design: model.Gauss}
 }
 
 func product(a, b matrix.Operand, rows, cols int) matrix.Dense {
@@ -47,15 +44,15 @@ func TestVerdictMatchesBruteForce(t *testing.T) {
 	verdicts := map[bool]int{}
 	for k, signal := range model.Signals {
 		for trial := range 300 {
-			s := Setting{
+			s := model.Regression{
 				N: 2 + trial%5, P: 1 + trial%7, M: 1 + trial%9, Signal: signal,
 				Spectrum: model.Spectrum{1e300, 5e299, 0}, Design: random.Designs[k], Noise: []float64{0, 0.1, 3, 1e300}[trial%4],
 			}
 			moved := []int{0, 2, s.N}[trial/5%3]
-			want := bruteForce(model.NewSource(isa.Portable, 1, model.Regression(s)).Draw(moved, 0, trial))
+			want := bruteForce(model.NewSource(isa.Portable, 1, s).Draw(moved, 0, trial))
 			verdicts[want]++
 			for _, set := range isa.Available() {
-				if got := NewSampler(set, 1, s).Recovers(moved, 0, trial); got != want {
+				if got := newCycleTest(set, s.N, s.P, s.M).recovers(model.NewSource(set, 1, s).Draw(moved, 0, trial)); got != want {
 					t.Fatalf("%s, %+v, h = %d, trial %d: got %v", set, s, moved, trial, got)
 				}
 			}
@@ -78,7 +75,7 @@ func TestIntegerDataAndTies(t *testing.T) {
 			}
 		}
 		d.Y = d.Shuffled
-		if got, want := newJudge(isa.Default(), n, p, p).recovers(d), bruteForce(d); got != want {
+		if got, want := newCycleTest(isa.Default(), n, p, p).recovers(d), bruteForce(d); got != want {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	})
@@ -87,17 +84,17 @@ func TestIntegerDataAndTies(t *testing.T) {
 func TestEqualRowsFail(t *testing.T) {
 	s := identity(40, 30)
 	s.Noise = 0.01
-	sampler := NewSampler(isa.Default(), 1, s)
+	source, recovers := model.NewSource(isa.Default(), 1, s), Estimator{}.NewTest(s)
 	for trial := range 39 {
-		d := sampler.source.Draw(0, 0, trial)
-		if !sampler.judge.recovers(d) {
+		d := source.Draw(0, 0, trial)
+		if !recovers(d) {
 			t.Fatalf("trial %d fails with distinct rows", trial)
 		}
 		for l := range s.P {
 			d.X.Set(39, l, d.X.At(trial, l))
 			d.Shuffled.Set(39, l, d.X.At(trial, l))
 		}
-		if sampler.judge.recovers(d) {
+		if recovers(d) {
 			t.Fatalf("trial %d recovers with equal rows", trial)
 		}
 	}
@@ -105,55 +102,55 @@ func TestEqualRowsFail(t *testing.T) {
 
 // With one column and nothing moved, u is a multiple of x, so any distinct rows are matched by rank.
 func TestCloseRowsAreNotATie(t *testing.T) {
-	sampler := NewSampler(isa.Default(), 1, identity(10, 1))
+	source, recovers := model.NewSource(isa.Default(), 1, identity(10, 1)), Estimator{}.NewTest(identity(10, 1))
 	for trial := range 20 {
-		d := sampler.source.Draw(0, 0, trial)
+		d := source.Draw(0, 0, trial)
 		d.X.Data[1] = d.X.Data[0] + 1e-10
 		d.Shuffled.Data[1] = d.X.Data[1]
-		if !sampler.judge.recovers(d) {
+		if !recovers(d) {
 			t.Errorf("trial %d fails", trial)
 		}
 	}
 }
 
 func TestVerdictMatchesExactSolver(t *testing.T) {
-	const n, p, moved, trials = 500, 75, 376, 30
-	shard := Shard{Seed: 1, Setting: identity(n, p), Moved: moved, Replicate: 2, First: 5, Count: trials}
-	got, err := shard.Run(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	if !slices.Contains(got, true) || !slices.Contains(got, false) {
-		t.Errorf("not at the transition: %v", got)
-	}
-	source := model.NewSource(isa.Default(), 1, model.Regression(shard.Setting))
-	for k, recovered := range got {
-		d := source.Draw(moved, 2, 5+k)
-		u := product(d.Y.N(), product(d.Y.T(), d.X.N(), p, p).N(), n, p)
-		best, err := assign.Solve(t.Context(), assign.NewProduct(isa.Default(), u, d.X, nil, nil))
-		if err != nil {
-			t.Fatal(err)
+	small := model.Regression{N: 60, P: 12, M: 15, Signal: model.Gaussian, Design: random.StudentT, Noise: 0.01}
+	correlated := small
+	correlated.Signal, correlated.Spectrum, correlated.Design = model.Diagonal, model.Spectrum{1}, "correlated:0.1"
+	for _, c := range []struct {
+		law   model.Regression
+		moved []int
+	}{{identity(500, 75), []int{376}}, {small, []int{0, 6, 30}}, {correlated, []int{0, 6, 30}}} {
+		sampler, verdicts := trial.NewSampler(Estimator{}, 1, c.law), map[bool]int{}
+		for _, moved := range c.moved {
+			for k := range 30 {
+				recovered, right := sampler.Recovers(t.Context(), moved, 2, k), sampler.RowsRight(t.Context(), moved, 2, k)
+				verdicts[recovered]++
+				if recovered != (right == c.law.N) {
+					t.Errorf("%+v, h = %d, trial %d: %d rows right, but recovery is %v", c.law, moved, k, right, recovered)
+				}
+			}
 		}
-		if want := slices.Equal(best.Column, d.Perm); recovered != want {
-			t.Errorf("trial %d: got %v, want %v", k, recovered, want)
+		if len(verdicts) < 2 || sampler.Err() != nil {
+			t.Errorf("%+v is not at the transition: %v, %v", c.law, verdicts, sampler.Err())
 		}
 	}
 }
 
 // Scaling one row of Y turns the verdict. Bisection closes in on that point, which float32 cannot place.
-func TestFloat32ProductChangesNoVerdict(t *testing.T) {
+func TestFloat32ChangesNoVerdict(t *testing.T) {
 	const n, p, moved = 90, 41, 20
 	s := identity(n, p)
 	s.M, s.Noise = 45, 0.01
 	for _, set := range isa.Available() {
-		sampler, exact := NewSampler(set, 1, s), newJudge(set, n, p, s.M)
+		source, fast, exact := model.NewSource(set, 1, s), newCycleTest(set, n, p, s.M), newCycleTest(set, n, p, s.M)
 		exact.tryFloat32 = false
-		if !sampler.judge.tryFloat32 {
+		if !fast.tryFloat32 {
 			continue
 		}
 		settled := map[bool]int{}
 		for trial := range 10 {
-			d := sampler.source.Draw(moved, 0, trial)
+			d := source.Draw(moved, 0, trial)
 			y := slices.Clone(d.Y.Data)
 			low, high := -2.0, 1.0
 			for range 30 {
@@ -162,10 +159,10 @@ func TestFloat32ProductChangesNoVerdict(t *testing.T) {
 					d.Y.Set(trial, l, factor*y[trial+l*n])
 				}
 				want := exact.recovers(d)
-				if got := sampler.judge.recovers(d); got != want {
+				if got := fast.recovers(d); got != want {
 					t.Fatalf("%s, trial %d, factor %v: got %v", set, trial, factor, got)
 				}
-				if _, sure := sampler.judge.recoversInFloat32(d); sure {
+				if _, sure := fast.recoversInFloat32(d); sure {
 					settled[want]++
 				}
 				if want {
@@ -178,29 +175,5 @@ func TestFloat32ProductChangesNoVerdict(t *testing.T) {
 		if settled[true] < 10 || settled[false] < 10 || settled[true]+settled[false] > 250 {
 			t.Errorf("%s: float32 settled %v of 300 cases", set, settled)
 		}
-	}
-}
-
-func TestRunRefuses(t *testing.T) {
-	good := Shard{Setting: identity(5, 2), Count: 1}
-	for name, spoil := range map[string]func(*Shard){
-		"one row":   func(s *Shard) { s.N = 1 },
-		"one moved": func(s *Shard) { s.Moved = 1 },
-		"too many":  func(s *Shard) { s.Moved = 6 },
-		"NaN noise": func(s *Shard) { s.Noise = math.NaN() },
-		"signal":    func(s *Shard) { s.Signal = "" },
-		"spectrum":  func(s *Shard) { s.Spectrum = nil },
-		"count":     func(s *Shard) { s.Count = -1 },
-	} {
-		shard := good
-		spoil(&shard)
-		if _, err := shard.Run(t.Context()); err == nil {
-			t.Errorf("%s: no error", name)
-		}
-	}
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	if _, err := good.Run(ctx); !errors.Is(err, context.Canceled) {
-		t.Errorf("cancelled: got %v", err)
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 	"phaselab/pipeline/estimate"
 	"phaselab/stages/shuffled/bisect"
-	"phaselab/stages/shuffled/blind"
+	"phaselab/stages/shuffled/trial"
 )
 
 const (
@@ -20,9 +20,8 @@ const (
 )
 
 // A Plan places the points of one curve.
-type Plan struct {
-	Seed uint64
-	blind.Setting
+type Plan[E trial.Estimator] struct {
+	trial.Setting[E]
 	Trials    int // at each point
 	ShardSize int
 }
@@ -38,7 +37,7 @@ type Curve []Point
 
 // Next first finds the transition with a few trials at each h, then measures outward from it
 // until the rate is flat, and halves every gap across which the rate jumps.
-func (p Plan) Next(asked []blind.Shard, results [][]bool) ([]blind.Shard, Curve, error) {
+func (p Plan[E]) Next(asked []trial.Shard[E], results [][]int) ([]trial.Shard[E], Curve, error) {
 	probes, rates := map[int]estimate.Rate{}, map[int]estimate.Rate{}
 	for i, shard := range asked {
 		tally, outcomes := probes, results[i]
@@ -46,8 +45,9 @@ func (p Plan) Next(asked []blind.Shard, results [][]bool) ([]blind.Shard, Curve,
 			tally, outcomes = rates, outcomes[:min(shard.Count, p.Trials-shard.First)]
 		}
 		rate := tally[shard.Moved]
-		for _, recovered := range outcomes {
-			if rate.Trials++; recovered {
+		for _, right := range outcomes {
+			rate.Trials++
+			if right == p.N {
 				rate.Hits++
 			}
 		}
@@ -63,15 +63,15 @@ func (p Plan) Next(asked []blind.Shard, results [][]bool) ([]blind.Shard, Curve,
 	last, unprobed := p.locate(probes)
 	if unprobed >= 0 {
 		// Probes use trials past the plotted ones, so that where a point lies says nothing about its rate.
-		return []blind.Shard{{Seed: p.Seed, Setting: p.Setting, Moved: unprobed, First: p.Trials, Count: probeTrials}}, nil, nil
+		return []trial.Shard[E]{p.Recoveries(unprobed, p.Trials, probeTrials)}, nil, nil
 	}
 	return p.shards([]int{p.snap(last * p.spacing()), p.snap((last + 1) * p.spacing())}), nil, nil
 }
 
-func (p Plan) spacing() int { return max(2, p.N/gridSteps) }
+func (p Plan[E]) spacing() int { return max(2, p.N/gridSteps) }
 
 // snap returns the nearest number of rows that a permutation can move.
-func (p Plan) snap(moved int) int {
+func (p Plan[E]) snap(moved int) int {
 	if moved <= 1 {
 		return 0
 	}
@@ -79,7 +79,7 @@ func (p Plan) snap(moved int) int {
 }
 
 // locate returns the last grid step at which most probes recover, or else the h to probe next.
-func (p Plan) locate(probes map[int]estimate.Rate) (last, unprobed int) {
+func (p Plan[E]) locate(probes map[int]estimate.Rate) (last, unprobed int) {
 	unprobed = -1
 	_, last = bisect.Range[int]{High: p.N / p.spacing(), Move: 1, Stop: -1}.Search(func(_, step int) bool {
 		rate, known := probes[step*p.spacing()]
@@ -92,7 +92,7 @@ func (p Plan) locate(probes map[int]estimate.Rate) (last, unprobed int) {
 }
 
 // missing lists the points that the curve still needs.
-func (p Plan) missing(c Curve) []int {
+func (p Plan[E]) missing(c Curve) []int {
 	var wanted []int
 	// A long tail is crossed in growing strides.
 	stride := p.spacing() * (1 + (c[len(c)-1].Moved-c[0].Moved)/(3*p.spacing()))
@@ -111,18 +111,18 @@ func (p Plan) missing(c Curve) []int {
 	return wanted
 }
 
-func (p Plan) shards(points []int) []blind.Shard {
-	var shards []blind.Shard
+func (p Plan[E]) shards(points []int) []trial.Shard[E] {
+	var shards []trial.Shard[E]
 	for _, moved := range slices.Compact(points) {
 		for first := 0; first < p.Trials; first += p.ShardSize {
-			shards = append(shards, blind.Shard{Seed: p.Seed, Setting: p.Setting, Moved: moved, First: first, Count: p.ShardSize})
+			shards = append(shards, p.Recoveries(moved, first, p.ShardSize))
 		}
 	}
 	return shards
 }
 
 // Seconds allows for a typical curve of seven points.
-func (p Plan) Seconds() float64 { return 7 * float64(p.Trials) * p.TrialSeconds() }
+func (p Plan[E]) Seconds() float64 { return 7 * float64(p.Trials) * p.RecoveryCost().Seconds }
 
 // Crossing interpolates the number of moved rows at which the rate first falls through
 // level. Its value is NaN if the rate never does.

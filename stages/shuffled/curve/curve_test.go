@@ -7,6 +7,8 @@ import (
 	"pgregory.net/rapid"
 
 	"phaselab/stages/shuffled/blind"
+	"phaselab/stages/shuffled/model"
+	"phaselab/stages/shuffled/trial"
 )
 
 func TestPointsFollowTheTransition(t *testing.T) {
@@ -14,18 +16,20 @@ func TestPointsFollowTheTransition(t *testing.T) {
 		n := rapid.IntRange(2, 3000).Draw(t, "n")
 		centre := float64(n) * rapid.Float64Range(-0.2, 1.2).Draw(t, "centre")
 		width := float64(n) * rapid.Float64Range(0.002, 0.03).Draw(t, "width")
-		plan := Plan{Setting: blind.Setting{N: n}, Trials: 100, ShardSize: rapid.SampledFrom([]int{30, 100}).Draw(t, "shard")}
-		var asked []blind.Shard
-		var results [][]bool
+		plan := Plan[blind.Estimator]{Setting: trial.Setting[blind.Estimator]{Regression: model.Regression{N: n}}, Trials: 100, ShardSize: rapid.SampledFrom([]int{30, 100}).Draw(t, "shard")}
+		var asked []trial.Shard[blind.Estimator]
+		var results [][]int
 		more, curve, _ := plan.Next(nil, nil)
 		for ; len(more) > 0; more, curve, _ = plan.Next(asked, results) {
 			for _, shard := range more {
 				if shard.Moved == 1 || shard.Moved < 0 || shard.Moved > n || len(asked) > 100 {
 					t.Fatalf("shard %d moves %d rows", len(asked), shard.Moved)
 				}
-				rate, outcomes := 1/(1+math.Exp((float64(shard.Moved)-centre)/width)), make([]bool, shard.Count)
+				rate, outcomes := 1/(1+math.Exp((float64(shard.Moved)-centre)/width)), make([]int, shard.Count)
 				for i := range outcomes {
-					outcomes[i] = (float64((shard.First+i)*37%100)+0.5)/100 < rate
+					if (float64((shard.First+i)*37%100)+0.5)/100 < rate {
+						outcomes[i] = n
+					}
 				}
 				asked, results = append(asked, shard), append(results, outcomes)
 			}

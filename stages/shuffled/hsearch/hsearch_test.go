@@ -6,7 +6,13 @@ import (
 	"pgregory.net/rapid"
 
 	"phaselab/stages/shuffled/blind"
+	"phaselab/stages/shuffled/model"
+	"phaselab/stages/shuffled/trial"
 )
+
+func withRows(n int) trial.Setting[blind.Estimator] {
+	return trial.Setting[blind.Estimator]{Regression: model.Regression{N: n}}
+}
 
 // Up to the transition just enough trials recover, and the last ones at that; beyond it, one fewer.
 func TestFindsTheLargestPassingH(t *testing.T) {
@@ -14,9 +20,9 @@ func TestFindsTheLargestPassingH(t *testing.T) {
 		n := rapid.IntRange(2, 600).Draw(t, "n")
 		transition := rapid.IntRange(-1, n).Draw(t, "transition")
 		needed := rapid.SampledFrom([]int{5, 96}).Draw(t, "needed")
-		s := Search{Setting: blind.Setting{N: n}, ErrorLevel: map[int]float64{5: 0.96, 96: 0.05}[needed], StepTrials: 100}
+		s := Search[blind.Estimator]{Setting: withRows(n), ErrorLevel: map[int]float64{5: 0.96, 96: 0.05}[needed], StepTrials: 100}
 		movedIn, calls := map[int]int{}, 0
-		got := s.Over(func(moved, replicate, trial int) bool {
+		got := s.over(func(moved, replicate, trial int) bool {
 			if before, seen := movedIn[replicate]; seen && before != moved || moved == 1 || moved > n || replicate == 0 {
 				t.Fatalf("h = %d in replicate %d", moved, replicate)
 			}
@@ -35,8 +41,8 @@ func TestFindsTheLargestPassingH(t *testing.T) {
 }
 
 func TestAStepStopsOnceSettled(t *testing.T) {
-	s := Search{Setting: blind.Setting{N: 7}, ErrorLevel: 0.05, StepTrials: 100}
-	if got := s.Over(func(int, int, int) bool { return false }); got != (Result{None, 3 * 5}) {
+	s := Search[blind.Estimator]{Setting: withRows(7), ErrorLevel: 0.05, StepTrials: 100}
+	if got := s.over(func(int, int, int) bool { return false }); got != (Result{None, 3 * 5}) {
 		t.Errorf("%+v", got)
 	}
 }

@@ -38,9 +38,32 @@ func (r Regression) Bytes() float64 {
 	return 8*(n*(2*p+m+2)+p*m) + 1<<19
 }
 
-// A Draw is one data set. Y is given up to a positive factor, which keeps it in range.
+// Coefficients are a matrix B, held as its diagonal or in full.
+type Coefficients struct {
+	diagonal []float64
+	full     matrix.Dense
+}
+
+// Apply sets dst to xB.
+func (b Coefficients) Apply(multiplier *matrix.Multiplier, dst, x matrix.Dense) {
+	if b.diagonal == nil {
+		multiplier.Mul(dst, x.N(), b.full.N())
+		return
+	}
+	for l, weight := range b.diagonal {
+		to := dst.Col(l)
+		for i, entry := range x.Col(l) {
+			to[i] = weight * entry
+		}
+	}
+	clear(dst.Data[len(b.diagonal)*dst.Stride:])
+}
+
+// A Draw is one data set, with the truth behind it. Y is given up to a positive factor, which keeps it in range.
 type Draw struct {
 	X, Y matrix.Dense
+
+	B    Coefficients
 	Perm []int // row i of Y comes from row Perm[i] of X
 	// Shuffled is ΠX. It shares Y's storage when they are equal.
 	Shuffled matrix.Dense
@@ -54,11 +77,9 @@ type Source struct {
 	multiplier *matrix.Multiplier
 	draw       Draw
 
-	plain   bool      // B = I and σ = 0
-	weights []float64 // a Diagonal B
-	energy  float64   // its ‖B‖²_F
-	b       matrix.Dense
-	noise   []float64 // one column of W
+	plain  bool      // B = I and σ = 0
+	energy float64   // ‖B‖²_F
+	noise  []float64 // one column of W
 }
 
 // NewSource returns the source of a seed. It panics unless r is valid.
@@ -75,10 +96,10 @@ func NewSource(set isa.Set, seed uint64, r Regression) *Source {
 		noise:      make([]float64, r.N),
 	}
 	if r.Signal == Gaussian {
-		s.b = matrix.New(r.P, r.M)
+		s.draw.B.full = matrix.New(r.P, r.M)
 	} else {
-		s.weights, s.energy = r.Spectrum.Weights(min(r.P, r.M))
-		s.plain = r.Noise == 0 && r.M <= r.P && slices.Min(s.weights) == 1
+		s.draw.B.diagonal, s.energy = r.Spectrum.Weights(min(r.P, r.M))
+		s.plain = r.Noise == 0 && r.M <= r.P && slices.Min(s.draw.B.diagonal) == 1
 	}
 	if s.plain {
 		s.draw.Y = s.draw.Shuffled.Block(0, 0, r.N, r.M)
@@ -96,9 +117,12 @@ func (s *Source) Draw(moved, replicate, trial int) Draw {
 	s.law.Design.Fill(s.generator, key.Named("X"), d.X)
 	shuffle(d.Shuffled, d.X, d.Perm)
 	if !s.plain {
-		energy := s.signal(key.Named("B"))
+		if s.law.Signal == Gaussian {
+			s.drawCoefficients(key.Named("B"))
+		}
+		d.B.Apply(s.multiplier, d.Y, d.Shuffled)
 		if s.law.Noise > 0 {
-			s.addNoise(key.Named("W"), energy)
+			s.addNoise(key.Named("W"))
 		}
 	}
 	return d
@@ -115,31 +139,18 @@ func shuffle(dst, src matrix.Dense, perm []int) {
 	}
 }
 
-// signal sets Y = ΠXB and returns ‖B‖²_F.
-func (s *Source) signal(key random.Key) (energy float64) {
-	y, x := s.draw.Y, s.draw.Shuffled
-	if s.law.Signal == Gaussian {
-		Gauss.Fill(s.generator, key, s.b)
-		s.multiplier.Mul(y, x.N(), s.b.N())
-		for _, entry := range s.b.Data {
-			energy += float64(entry * entry)
-		}
-		return energy
+func (s *Source) drawCoefficients(key random.Key) {
+	Gauss.Fill(s.generator, key, s.draw.B.full)
+	s.energy = 0
+	for _, entry := range s.draw.B.full.Data {
+		s.energy += float64(entry * entry)
 	}
-	for l, weight := range s.weights {
-		to := y.Col(l)
-		for i, entry := range x.Col(l) {
-			to[i] = weight * entry
-		}
-	}
-	clear(y.Data[len(s.weights)*y.Stride:])
-	return s.energy
 }
 
 // addNoise adds σW to Y. Loud noise turns the signal down instead, so that nothing overflows.
-func (s *Source) addNoise(key random.Key, energy float64) {
+func (s *Source) addNoise(key random.Key) {
 	gain := 1 / math.Sqrt(max(s.law.Noise, 1))
-	sigma := math.Sqrt(min(s.law.Noise, 1) * energy / float64(s.law.M))
+	sigma := math.Sqrt(min(s.law.Noise, 1) * s.energy / float64(s.law.M))
 	for l := range s.law.M {
 		s.generator.Normal(key.At(l), s.noise)
 		y := s.draw.Y.Col(l)

@@ -1,13 +1,12 @@
-// Package noisy finds the snr that the non-oracle estimator needs with a given number of rows moved.
+// Package noisy finds the snr that an estimator needs with a given number of rows moved.
 package noisy
 
 import (
 	"context"
 	"math"
 
-	"phaselab/internal/numeric/isa"
 	"phaselab/stages/shuffled/bisect"
-	"phaselab/stages/shuffled/blind"
+	"phaselab/stages/shuffled/trial"
 )
 
 // A search looks at snr = 2^(index/PerOctave), from 2⁻¹⁶ to 2⁴⁸ whatever the setting.
@@ -22,9 +21,8 @@ const (
 const maxSteps = 16
 
 // A Search is one run of Algorithm 1 over log snr. The Setting's own Noise is not used.
-type Search struct {
-	Seed uint64
-	blind.Setting
+type Search[E trial.Estimator] struct {
+	trial.Setting[E]
 	Moved      int
 	ErrorLevel float64 // a step passes if its error rate is below this
 	StepTrials int
@@ -50,26 +48,22 @@ type Result struct {
 }
 
 // Run searches.
-func (s Search) Run(ctx context.Context) (Result, error) {
-	var sampler *blind.Sampler
-	result := s.Over(func(noise float64, replicate, trial int) bool {
-		if trial == 0 {
-			setting := s.Setting
-			setting.Noise = noise
-			sampler = blind.NewSampler(isa.Default(), s.Seed, setting)
-		}
-		return ctx.Err() == nil && sampler.Recovers(s.Moved, replicate, trial)
+func (s Search[E]) Run(ctx context.Context) (Result, error) {
+	sampler := s.Sampler()
+	result := s.over(func(noise float64, replicate, t int) bool {
+		sampler.SetNoise(noise)
+		return sampler.Recovers(ctx, s.Moved, replicate, t)
 	})
-	return result, ctx.Err()
+	return result, sampler.Err()
 }
 
-// Over searches with any estimator, given whether it recovers in each trial.
-func (s Search) Over(recovers func(noise float64, replicate, trial int) bool) Result {
+// over searches, given whether each trial recovers.
+func (s Search[E]) over(recovers func(noise float64, replicate, t int) bool) Result {
 	var result Result
 	passes := func(step int, noise float64) bool {
 		// Negative replicates are used by nothing else, and no two values of h share one.
 		replicate := -1 - step - maxSteps*(s.Moved+(s.N+1)*s.Number)
-		passed, ran := bisect.Passes(s.StepTrials, s.ErrorLevel, func(trial int) bool { return recovers(noise, replicate, trial) })
+		passed, ran := bisect.Passes(s.StepTrials, s.ErrorLevel, func(t int) bool { return recovers(noise, replicate, t) })
 		result.Trials += ran
 		return passed
 	}
@@ -101,7 +95,9 @@ func snrAt(index int) float64 {
 }
 
 // Seconds allows for eleven steps, which stop early and use about 70% of their trials.
-func (s Search) Seconds() float64 { return 0.7 * 11 * float64(s.StepTrials) * s.TrialSeconds() }
+func (s Search[E]) Seconds() float64 {
+	return 0.7 * 11 * float64(s.StepTrials) * s.RecoveryCost().Seconds
+}
 
 // Units returns the trials that the search computed.
 func (r Result) Units() int { return r.Trials }

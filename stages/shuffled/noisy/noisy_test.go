@@ -7,16 +7,18 @@ import (
 	"pgregory.net/rapid"
 
 	"phaselab/stages/shuffled/blind"
+	"phaselab/stages/shuffled/model"
+	"phaselab/stages/shuffled/trial"
 )
 
-var hundred = Search{Setting: blind.Setting{N: 50}, Moved: 10, ErrorLevel: 0.05, StepTrials: 100}
+var hundred = Search[blind.Estimator]{Setting: trial.Setting[blind.Estimator]{Regression: model.Regression{N: 50}}, Moved: 10, ErrorLevel: 0.05, StepTrials: 100}
 
 // Four trials always fail, which a step allows; a fifth fails below the transition.
 func TestFindsTheTransitionToHalfAGridStep(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		octave := rapid.Float64Range(-15.9, 47.8).Draw(t, "octave")
 		noiseIn, calls := map[int]float64{}, 0
-		got := hundred.Over(func(noise float64, replicate, trial int) bool {
+		got := hundred.over(func(noise float64, replicate, trial int) bool {
 			if before, seen := noiseIn[replicate]; seen && before != noise || replicate >= 0 {
 				t.Fatalf("noise %g in replicate %d", noise, replicate)
 			}
@@ -32,7 +34,7 @@ func TestFindsTheTransitionToHalfAGridStep(t *testing.T) {
 
 func TestSaysWhyThereIsNoThreshold(t *testing.T) {
 	for want, bearable := range map[Outcome]float64{FailsNoiseless: -1, AboveRange: 0, BelowRange: math.Inf(1)} {
-		if got := hundred.Over(func(noise float64, _, _ int) bool { return noise <= bearable }); got.Outcome != want {
+		if got := hundred.over(func(noise float64, _, _ int) bool { return noise <= bearable }); got.Outcome != want {
 			t.Errorf("recovery up to noise %g: %+v, want outcome %d", bearable, got, want)
 		}
 	}

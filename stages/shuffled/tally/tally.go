@@ -3,7 +3,6 @@ package tally
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"phaselab/pipeline/estimate"
@@ -30,14 +29,6 @@ func (c Critical) Run(_ context.Context, shards [][]float64) (estimate.Rate, err
 	return rate(shards, c.Trials, func(critical float64) bool { return c.SNR > critical }), nil
 }
 
-// Recovered is the recovery rate, from whether each trial recovered.
-type Recovered struct{ Trials int }
-
-// Run counts.
-func (r Recovered) Run(_ context.Context, shards [][]bool) (estimate.Rate, error) {
-	return rate(shards, r.Trials, func(recovered bool) bool { return recovered }), nil
-}
-
 // Complete is the recovery rate, from how many of its N rows each trial got right.
 type Complete struct{ Trials, N int }
 
@@ -57,6 +48,8 @@ func (m Matched) Run(_ context.Context, shards [][]int) (estimate.Estimate, erro
 	}
 	e := estimate.Mean(shares)
 	// Trials that all agree show nothing finer than one swap in one of them.
-	e.Std, e.SE = math.NaN(), max(e.SE, 2/(float64(m.N)*float64(m.Trials)))
-	return e, nil
+	e.SE, e.Trials = max(e.SE, 2/(float64(m.N)*float64(m.Trials))), m.Trials
+	band := e.Interval()
+	e.Band = &estimate.Interval{Low: max(band.Low, 0), High: min(band.High, 1)}
+	return e.WithoutStd(), nil
 }

@@ -28,6 +28,7 @@ func (q Quantile) Run(_ context.Context, shards [][]float64) (estimate.Estimate,
 	if math.IsInf(result.Value, 1) {
 		return unreachable(sorted), nil
 	}
+	result.Trials = q.Trials
 	if q.Trials > 1 {
 		result.SE = bootstrapError(random.NewKey(q.Seed).Named("quantile"), sorted, statistic)
 	}

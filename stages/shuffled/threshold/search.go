@@ -115,5 +115,6 @@ func (s Search) resampled(sorted []float64, top float64) estimate.Estimate {
 	result := over(sorted)
 	fromTrials := bootstrapError(key, sorted, func(sample []float64) float64 { return over(sample).Value })
 	result.SE = math.Sqrt(float64(fromTrials*fromTrials) + float64(result.SE*result.SE))
+	result.Count = 0 // The searches share their trials.
 	return result
 }

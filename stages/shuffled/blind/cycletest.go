@@ -13,7 +13,7 @@ import (
 	"phaselab/stages/shuffled/model"
 )
 
-// A judge decides a trial without solving the assignment.
+// A cycleTest decides a trial without solving the assignment.
 //
 // With U = Y(YᵀX) and V = ΠX, the estimator gains gᵢⱼ = uᵢ·vⱼ by giving row i the
 // true match of row j. The truth wins when every cycle of the costs
@@ -23,7 +23,7 @@ import (
 // eᵢ, it moves a cycle's cost, Σ uᵢ·(vᵢ − vⱼ), by at most Σ eᵢ‖vᵢ − vⱼ‖. The truth wins if it does with
 // that taken from every arc, and loses if it does with that added. Otherwise U is formed in float64.
 // The screen's own bounds take more from every arc, and they alone settle most trials.
-type judge struct {
+type cycleTest struct {
 	multiplier *matrix.Multiplier
 	screen     *screen.Screen
 	finder     cycle.Finder
@@ -31,9 +31,9 @@ type judge struct {
 	estimate matrix.Dense // YᵀX
 	u, v     matrix.Dense
 	ones     []float64 // the screen's weights
-	triage   triage
+	order    searchOrder
 
-	tryFloat32 bool      // whether to try float32
+	tryFloat32 bool
 	errorBound []float64 // eᵢ
 	errorSign  float64   // Costs adds this multiple of an arc's error bound
 }
@@ -44,47 +44,38 @@ const (
 	reach = 0.09
 	// leastGain is what a run of staying rows must gain to be looked at first, as a share of the same.
 	leastGain = 0.1
-	// minFloat32Size is the least p and m at which float32 pays.
-	minFloat32Size = 32
-	// shortRun is the run of YᵀX, whose error counts most.
+	// leastFloat32 is the least p and m at which float32 pays.
+	leastFloat32 = 32
+	// shortRun is how many terms of YᵀX are summed in float32 at a time. Fewer are slower, but bound its error more tightly.
 	shortRun = 32
 )
 
-// Within these limits float32 neither overflows nor loses more to underflow than the error bound allows.
-const (
-	minRowSquare   = 0x1p-20
-	maxNormProduct = 0x1p40
-)
-
-func newJudge(set isa.Set, n, p, m int) *judge {
-	g := &judge{
+func newCycleTest(set isa.Set, n, p, m int) *cycleTest {
+	g := &cycleTest{
 		multiplier: matrix.NewMultiplier(set), screen: screen.New(set),
-		ones: slices.Repeat([]float64{1}, max(p, m)), errorBound: make([]float64, n), triage: newTriage(n),
+		ones: slices.Repeat([]float64{1}, max(p, m)), errorBound: make([]float64, n), order: newSearchOrder(n),
 	}
-	g.tryFloat32 = g.multiplier.HasMul32() && min(p, m) >= minFloat32Size
+	g.tryFloat32 = g.multiplier.HasRough() && min(p, m) >= leastFloat32
 	return g
 }
 
-func (g *judge) recovers(d model.Draw) bool {
+func (g *cycleTest) recovers(d model.Draw) bool {
 	g.v = d.Shuffled
 	if g.tryFloat32 {
 		if recovered, sure := g.recoversInFloat32(d); sure {
 			return recovered
 		}
 	}
-	g.estimate.Resize(d.Y.Cols, d.X.Cols)
-	g.u.Resize(d.X.Rows, d.X.Cols)
-	g.multiplier.Mul(g.estimate, d.Y.T(), d.X.N())
-	g.multiplier.Mul(g.u, d.Y.N(), g.estimate.N())
+	fit(g.multiplier, &g.estimate, &g.u, d)
 	clear(g.errorBound)
 	level := g.loadGains(d)
 	g.setTerms(level)
-	return g.finder.Find(level, g, g.triage.groups[:]...) == nil
+	return g.finder.Find(level, g, g.order.groups[:]...) == nil
 }
 
-func (g *judge) recoversInFloat32(d model.Draw) (recovered, sure bool) {
-	g.multiplier.Mul32(&g.estimate, d.Y.T(), d.X.N(), shortRun)
-	g.multiplier.Mul32(&g.u, d.Y.N(), g.estimate.N(), matrix.MaxRun)
+func (g *cycleTest) recoversInFloat32(d model.Draw) (recovered, sure bool) {
+	g.multiplier.Rough(&g.estimate, d.Y.T(), d.X.N(), shortRun)
+	g.multiplier.Rough(&g.u, d.Y.N(), g.estimate.N(), matrix.MaxRun)
 
 	// In Frobenius norms, YᵀX moves by at most its Mul32Error times ‖Y‖‖X‖, and so uᵢ by ‖yᵢ‖ times that. The second
 	// product adds its own Mul32Error times ‖yᵢ‖‖YᵀX‖. A hundredth more covers underflow and float64's rounding.
@@ -100,23 +91,22 @@ func (g *judge) recoversInFloat32(d model.Draw) (recovered, sure bool) {
 		square += floats.Dot(g.estimate.Col(l), g.estimate.Col(l))
 	}
 	norms := math.Sqrt(floats.Sum(g.errorBound) * floats.Sum(level.BB))
-	inRange := min(slices.Min(g.errorBound), slices.Min(level.BB)) > minRowSquare && norms < maxNormProduct
-	if !inRange {
-		return false, false
+	if !(slices.Min(g.errorBound) > 0x1p-20 && slices.Min(level.BB) > 0x1p-20 && norms < 0x1p40) {
+		return false, false // float32 may lack the range
 	}
-	share := 1.01 * (float64(matrix.Mul32Error(shortRun)*norms) + float64(matrix.Mul32Error(matrix.MaxRun)*math.Sqrt(square)))
+	share := 1.01 * (float64(matrix.RoughError(shortRun)*norms) + float64(matrix.RoughError(matrix.MaxRun)*math.Sqrt(square)))
 	for i, ySquare := range g.errorBound {
 		g.errorBound[i] = share * math.Sqrt(ySquare)
 	}
 
 	g.setTerms(level)
-	groups := g.triage.groups[:]
-	nodes := g.finder.FindOnFloors(level, groups...)
-	g.errorSign = 1
+	groups := g.order.groups[:]
+	nodes := g.finder.Suspect(level, groups...)
+	g.errorSign = 1 // in the truth's favour
 	if nodes == nil || cycle.Cost(g, nodes) <= 0 {
 		return nodes == nil, true
 	}
-	g.errorSign = -1
+	g.errorSign = -1 // against it
 	if g.finder.Find(level, g, groups...) == nil {
 		return true, true
 	}
@@ -125,21 +115,21 @@ func (g *judge) recoversInFloat32(d model.Draw) (recovered, sure bool) {
 }
 
 // load gives the screen two matrices, and returns their one level.
-func (g *judge) load(a, b matrix.Dense) *screen.Level {
+func (g *cycleTest) load(a, b matrix.Dense) *screen.Level {
 	g.screen.Load(a, g.ones[:a.Cols], b, a.Cols)
 	return &g.screen.Levels[0]
 }
 
 // loadGains returns the level of U and V, and sorts its rows.
-func (g *judge) loadGains(d model.Draw) *screen.Level {
-	copy(g.triage.staying, g.load(g.u, d.X).AB)
+func (g *cycleTest) loadGains(d model.Draw) *screen.Level {
+	copy(g.order.staying, g.load(g.u, d.X).AB)
 	level := g.load(g.u, g.v)
-	g.triage.sort(d.Perm, level.AB)
+	g.order.sort(d.Perm, level.AB)
 	return level
 }
 
 // setTerms readies the level of U and V for a search, allowing for the error bounds.
-func (g *judge) setTerms(level *screen.Level) {
+func (g *cycleTest) setTerms(level *screen.Level) {
 	g.screen.Quantise(screen.Mix{A: 1}, screen.Mix{B: 1})
 	farthest, total := 2*math.Sqrt(slices.Max(level.BB)), 0.0
 	for i, own := range level.AB {
@@ -151,7 +141,7 @@ func (g *judge) setTerms(level *screen.Level) {
 
 // Costs implements cycle.Graph. It works from the rows' differences: taken from g,
 // the swap of two close rows would cancel to nothing.
-func (g *judge) Costs(i, j int) (forth, back float64) {
+func (g *cycleTest) Costs(i, j int) (forth, back float64) {
 	var swap, skew, square float64 // the sum and the difference of the two costs, and ‖vᵢ − vⱼ‖²
 	ui, uj, vi, vj := g.u.Data[i:], g.u.Data[j:], g.v.Data[i:], g.v.Data[j:]
 	for l := range g.u.Cols {

@@ -2,11 +2,11 @@ package blind
 
 import "gonum.org/v1/gonum/floats"
 
-// A triage groups rows by how likely they are to be on a bad cycle, which changes no verdict.
+// A searchOrder groups rows by how likely they are to be on a bad cycle, which changes no verdict.
 //
 // A moved row adds to YᵀX in favour of staying where it is, and not of its true
 // match. So most bad cycles are runs of rows that all stay, joined by a few other arcs.
-type triage struct {
+type searchOrder struct {
 	staying []float64 // the gain uᵢ·xᵢ, for the caller to fill
 	ranks   []int8    // each row's group
 	groups  [unmoved + 1][]int
@@ -18,10 +18,12 @@ const (
 	unmoved
 )
 
-func newTriage(n int) triage { return triage{staying: make([]float64, n), ranks: make([]int8, n)} }
+func newSearchOrder(n int) searchOrder {
+	return searchOrder{staying: make([]float64, n), ranks: make([]int8, n)}
+}
 
 // sort makes the groups, given each row's gain by the truth.
-func (t *triage) sort(perm []int, own []float64) {
+func (t *searchOrder) sort(perm []int, own []float64) {
 	for i := range t.ranks {
 		t.ranks[i] = unmoved
 	}
@@ -31,7 +33,8 @@ func (t *triage) sort(perm []int, own []float64) {
 		for run := 0.0; perm[j] != j && t.ranks[j] == unmoved; j = perm[j] {
 			i := perm[j]
 			next := max(run+t.staying[i]-(own[i]+own[j])/2, 0)
-			if t.ranks[j] = offRun; max(run, next) >= least {
+			t.ranks[j] = offRun
+			if max(run, next) >= least {
 				t.ranks[j] = onRun
 			}
 			run = next
