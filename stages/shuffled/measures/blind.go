@@ -1,0 +1,78 @@
+package measures
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"phaselab/pipeline"
+	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/experiment"
+	"phaselab/stages/shuffled/tally"
+	"phaselab/stages/shuffled/theory"
+	"phaselab/stages/shuffled/threshold"
+)
+
+func pole(r request) (experiment.Cell, error) {
+	return experiment.Known(estimate.Exact(theory.Pole(r.law.N, r.law.P))), nil
+}
+
+func (r request) isOracle() bool { return Estimator.Of(r.setting) == Oracle }
+
+// refuseOracle is for the measures that need an estimator which does not know B.
+func (r request) refuseOracle() error {
+	if r.isOracle() {
+		return errors.New(`estimator is "oracle", which does as well however many rows move; use the measure "threshold" for it`)
+	}
+	return nil
+}
+
+// moved returns h. The oracle gets every row moved, so that a tie is not settled in favour of the truth.
+func (r request) moved() (int, error) {
+	if r.isOracle() {
+		return r.law.N, nil
+	}
+	return movedRows(r.setting)
+}
+
+func movedSearch(r request) (experiment.Cell, error) {
+	step := r.trials(blindStepTrials)
+	searches, err := r.estimator().movedSearches(r, blindSearches.In(r.Profile), step)
+	mean := experiment.Then(r.Place, threshold.MovedShare{N: r.law.N}, searches...)
+	return experiment.Computed(mean, searchMethod(len(searches), "h", step, "fresh in each step")), cmp.Or(r.refuseOracle(), err)
+}
+
+func noisySearch(r request) (experiment.Cell, error) {
+	moved, unset := r.moved()
+	step := r.trials(blindStepTrials)
+	searches, err := r.estimator().noisySearches(r, moved, blindSearches.In(r.Profile), step)
+	mean := experiment.Then(r.Place, threshold.NoisyMean{}, searches...)
+	return experiment.Computed(mean, searchMethod(len(searches), "log snr", step, "fresh in each step")), cmp.Or(r.refuseOracle(), err, unset)
+}
+
+func recovery(r request) (experiment.Cell, error) {
+	if r.isOracle() && checkSquareDiagonal(r.law) == nil {
+		count := tally.Critical{Trials: r.trials(OracleTrials), SNR: snr(r.setting)}
+		shards, err := r.oracleShards(count.Trials)
+		return rateCell(experiment.Then(r.Place, count, shards...), count.Trials), err
+	}
+	moved, unset := r.moved()
+	count := tally.Complete{Trials: r.trials(rateTrials), N: r.law.N}
+	shards, err := r.estimator().recoveries(r, moved, count.Trials)
+	return rateCell(experiment.Then(r.Place, count, shards...), count.Trials), cmp.Or(err, unset)
+}
+
+func rateCell(rate pipeline.Node[estimate.Rate], trials int) experiment.Cell {
+	return experiment.Cell{
+		Value:  func() estimate.Estimate { return rate.Value().Estimate() },
+		Method: fmt.Sprintf("A recovery rate is the share of %d trials that match every row, ± its standard error; its 95%% band is Wilson's.", trials),
+	}
+}
+
+func matched(r request) (experiment.Cell, error) {
+	moved, unset := r.moved()
+	mean := tally.Matched{Trials: r.trials(rateTrials), N: r.law.N}
+	shards, err := r.estimator().matches(r, moved, mean.Trials)
+	method := fmt.Sprintf("A share of rows matched is the mean over %d trials, ± its standard error.", mean.Trials)
+	return experiment.Computed(experiment.Then(r.Place, mean, shards...), method), cmp.Or(err, unset)
+}

@@ -1,0 +1,23 @@
+package measures
+
+import "phaselab/pipeline/experiment"
+
+// stepTrials is the paper's number of trials in a step of Algorithm 1.
+const stepTrials = 100
+
+// How much work stands behind each measure.
+var (
+	// OracleTrials is the draws behind one oracle threshold or rate.
+	OracleTrials = experiment.ByProfile[int]{Quick: 250, Default: 5000, Paper: 24_000}
+	// oracleSearches is the runs of Algorithm 1 over the snr. But for the paper's profile, they share the OracleTrials.
+	oracleSearches = experiment.ByProfile[int]{Quick: 100, Default: 1000, Paper: 20}
+
+	// With B unknown: the runs of Algorithm 1, and the trials in each of their steps.
+	blindSearches   = experiment.ByProfile[int]{Quick: 2, Default: 5, Paper: 20}
+	blindStepTrials = experiment.ByProfile[int]{Quick: 25, Default: stepTrials, Paper: stepTrials}
+
+	// rateTrials is the draws behind a rate with B unknown, or a point of a curve.
+	rateTrials = experiment.ByProfile[int]{Quick: 5, Default: 100, Paper: 500}
+	// largestShard bounds the trials computed beyond those asked for, since a shard is computed whole.
+	largestShard = experiment.ByProfile[int]{Quick: 5, Default: 100, Paper: 100}
+)
