@@ -38,8 +38,11 @@ const MaxTrials = 10_000_000
 // Trials is the one key that every measure accepts.
 var Trials = Key[int]{Name: "trials", Help: "the number of trials; the profile decides unless it is given", Min: 1, Max: MaxTrials, Unstated: true}
 
+// AnyKey is a Key of any type.
+type AnyKey interface{ declared() key }
+
 // Keys is a list of keys of any types.
-type Keys []interface{ declared() key }
+type Keys []AnyKey
 
 type key struct {
 	Declaration

@@ -26,9 +26,12 @@ func (q Quantile) Run(_ context.Context, shards [][]float64) (estimate.Estimate,
 	statistic := func(sample []float64) float64 { return quantile(sample, 1-q.ErrorLevel) }
 	result := estimate.Exact(statistic(sorted))
 	if math.IsInf(result.Value, 1) {
-		return unreachable(sorted), nil
+		result = unreachable(sorted)
 	}
 	result.Trials = q.Trials
+	if result.Note != "" {
+		return result, nil
+	}
 	if q.Trials > 1 {
 		result.SE = bootstrapError(random.NewKey(q.Seed).Named("quantile"), sorted, statistic)
 	}

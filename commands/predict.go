@@ -1,0 +1,138 @@
+package commands
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"phaselab/internal/fault"
+	"phaselab/pipeline/artifact"
+	"phaselab/stages/shuffled/checks"
+	"phaselab/stages/shuffled/cycles"
+	"phaselab/stages/shuffled/measures"
+	"phaselab/stages/shuffled/model"
+	"phaselab/stages/shuffled/theory"
+	"phaselab/tables"
+)
+
+// Predict is the command that gives the formulas' thresholds for one setting of shuffled regression.
+func Predict(a *artifact.App) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "predict --n N --m M",
+		Short: "Predict the snr needed to match every row, without running trials",
+		Example: `  phaselab predict --n 500 --m 20 --error-level 0.01     B is known
+  phaselab predict --n 500 --m 100 --p 100 --moved 250   B is not`,
+		Args: cobra.NoArgs,
+	}
+	keys := newSettingFlags(cmd)
+	bind(keys, measures.P, cmd.Flags().Int, "p", 0, "columns of X, with --moved (default m)")
+	moved := cmd.Flags().Int("moved", 0, "number of rows out of place; predicts for an unknown B")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		s, unknownB := keys.setting(), cmd.Flags().Changed("moved")
+		switch law, err := measures.Law(s); {
+		case measures.P.Given(s) && !unknownB:
+			return fault.Input("--p is for the non-oracle prediction, which also needs --moved")
+		case err != nil:
+			return fault.Input("%w", err)
+		case unknownB:
+			return predictBlind(a, law, *moved, measures.Level(s))
+		default:
+			return predictOracle(a, law, measures.Level(s))
+		}
+	}
+	return cmd
+}
+
+type oraclePrediction struct {
+	Cycles  tables.Number `json:"cycles"`
+	Bound   tables.Number `json:"bound"`
+	Prop1   tables.Number `json:"prop1"`
+	Prop2   tables.Number `json:"prop2"`
+	Lemma1  tables.Number `json:"lemma1"`
+	Remark4 tables.Number `json:"remark4"`
+	Note    string        `json:"note,omitempty"`
+}
+
+func predictOracle(a *artifact.App, law model.Regression, level float64) error {
+	const exactRows, rareErrors = 3, 0.1
+	var caveat string
+	if law.N > exactRows && level > rareErrors {
+		caveat = "Above an error level of 10% the best estimate is rough, and it may not exist: use simulate."
+	}
+	n, m, spectrum := law.N, law.M, law.Spectrum
+	count := cycles.New(n, m, spectrum)
+	best, bound := count.Threshold(level), count.BoundThreshold(level)
+	prop1, prop2, lemma1, remark4 := theory.Prop1(n, m, spectrum), theory.Prop2(n, m, spectrum), theory.Lemma1(n, m, spectrum), theory.Remark4(n, m, spectrum)
+	if a.JSON {
+		return artifact.PrintJSON(a, oraclePrediction{finite(best), finite(bound), finite(prop1), finite(prop2), finite(lemma1), finite(remark4), caveat})
+	}
+	a.Printf("snr needed to match every row in %.6g%% of draws, with B known and X Gaussian:\n", 100*(1-level))
+	printSNR(a, "best estimate", best, "corrected cycle count")
+	printSNR(a, "guaranteed", roundUp(bound), "bound from all cycles")
+	if caveat != "" {
+		a.Prose(0, "%s", caveat)
+	}
+	a.Printf("The paper's predictions, which take no error level:\n")
+	printSNR(a, "Proposition 1", prop1, "equation (14)")
+	printSNR(a, "Proposition 2", prop2, "Gaussian approximation (17)")
+	printSNR(a, "Lemma 1", lemma1, "(11) solved exactly")
+	printSNR(a, "Remark 4", remark4, "n^(4/m) - 1, for B = I")
+	return nil
+}
+
+type blindPrediction struct {
+	Equation20 tables.Number `json:"equation20"`
+	Prop3      tables.Number `json:"prop3"`
+	Pole       tables.Number `json:"pole"`
+	Oracle     tables.Number `json:"oracle"`
+	Accuracy   string        `json:"accuracy"`
+}
+
+func predictBlind(a *artifact.App, law model.Regression, moved int, level float64) error {
+	if moved < 2 || moved > law.N {
+		return fault.Input("moved is %d; it must be a number of rows from 2 to n = %d", moved, law.N)
+	}
+	tauH := float64(moved) / float64(law.N)
+	equation20, pole := theory.Equation20(law.N, law.P, tauH), theory.Pole(law.N, law.P)
+	prop3 := theory.Blind{N: law.N, P: law.P, M: law.M, Spectrum: law.Spectrum, TauH: tauH}.Prop3()
+	// Columns beyond B's rank do not affect the oracle, but the snr is an average over all m.
+	rank := min(law.P, law.M)
+	oracle := cycles.New(law.N, rank, law.Spectrum).Threshold(level) * float64(rank) / float64(law.M)
+	if a.JSON {
+		return artifact.PrintJSON(a, blindPrediction{finite(equation20), finite(prop3), finite(pole), finite(oracle), checks.BlindAccuracy})
+	}
+	a.Printf("snr needed to match every row, with B unknown and %d of %d rows moved:\n", moved, law.N)
+	printSNR(a, "equation (20)", equation20, "ignores m and B")
+	printSNR(a, "Proposition 3", prop3, "with every term of Theorem 3")
+	printSNR(a, "with B known", oracle, fmt.Sprintf("corrected cycle count at %.6g%% error; the others take no error level", 100*level))
+	a.Printf("By (20), no snr is enough once a share %.3f of the rows has moved.\n", pole)
+	a.Prose(0, "These are rough. %s", checks.BlindAccuracy)
+	return nil
+}
+
+// snrDigits is the number of significant digits of a printed snr.
+const snrDigits = 4
+
+// roundUp keeps a guarantee true in print.
+func roundUp(snr float64) float64 {
+	if snr == 0 {
+		return 0
+	}
+	unit := math.Pow10(int(math.Floor(math.Log10(snr))) + 1 - snrDigits)
+	return math.Ceil(snr/unit) * unit
+}
+
+func printSNR(a *artifact.App, name string, snr float64, source string) {
+	text := strconv.FormatFloat(snr, 'g', snrDigits, 64)
+	switch {
+	case math.IsNaN(snr):
+		text = "unknown"
+	case math.IsInf(snr, 1):
+		text = "infinite"
+	case snr == 0:
+		text = "any"
+	}
+	a.Printf("  %-14s %-10s %s\n", name, text, source)
+}

@@ -1,0 +1,175 @@
+package checks
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"phaselab/figures"
+	"phaselab/pipeline/estimate"
+	"phaselab/pipeline/experiment"
+	"phaselab/pipeline/verdict"
+	"phaselab/stages/shuffled/measures"
+	"phaselab/stages/shuffled/model"
+	"phaselab/tables"
+)
+
+// countTolerance is how far off in snr the corrected count may be, besides sampling error.
+const countTolerance = 0.01
+
+// A predictor is a formula for the oracle threshold.
+type predictor struct {
+	experiment.Measure
+	label string
+}
+
+var predictors = []predictor{
+	{measures.Cycles, "cycle count"}, {measures.Bound, "bound"},
+	{measures.Prop1, "Prop. 1"}, {measures.Prop2, "Prop. 2"}, {measures.Lemma1, "Lemma 1"}, {measures.Remark4, "Remark 4"},
+}
+
+// An oracleCell is a simulated cell of Table 1 or 2.
+type oracleCell struct {
+	setting   experiment.Setting
+	row       tables.Heading // in the paper
+	simulated experiment.Cell
+	predicted map[string]experiment.Cell // by measure
+}
+
+func (c oracleCell) m() int { return measures.M.Of(c.setting) }
+
+func (c oracleCell) heading() tables.Heading {
+	return tables.Heading{Name: fmt.Sprint(c.row.Name, "/m=", c.m()), Label: fmt.Sprint(c.row.Label, ", m = ", c.m())}
+}
+
+// against sets a prediction beside the simulation.
+func (c oracleCell) against(m experiment.Measure) verdict.Comparison {
+	return verdict.Compare(c.predicted[m.Name].Value(), c.simulated.Value()).Labelled(c.heading().Label)
+}
+
+// percentOff returns a predictor's relative error with its standard error, in percent.
+func (c oracleCell) percentOff(m experiment.Measure) (percent, se float64) {
+	simulated := c.simulated.Value()
+	relative := c.predicted[m.Name].Value().Value/simulated.Value - 1
+	if math.IsInf(relative, 1) {
+		return relative, math.NaN()
+	}
+	return 100 * relative, 100 * (1 + relative) * (simulated.SE / simulated.Value)
+}
+
+// oracleCells reads the simulated cells' settings from the tables' experiment files.
+func oracleCells(b *experiment.Builder) (all []oracleCell) {
+	for _, name := range []string{"table1", "table2"} {
+		g, err := b.Load(File(name)).LayOut()
+		b.Fail(err)
+		for _, line := range g.Lines {
+			row := tables.Heading{Name: name + "/" + strings.TrimSuffix(line.Name(), "-S"), Label: strings.Replace(line.Label(), ": S", "", 1)}
+			if name == "table1" {
+				row = tables.Heading{Name: name, Label: "B = I"}
+			}
+			for _, c := range line.Cells {
+				if !line.Row.Measure.Formula {
+					all = append(all, oracleCell{setting: c.Setting, row: row, predicted: map[string]experiment.Cell{}})
+				}
+			}
+		}
+	}
+	return all
+}
+
+// Predictors sets every formula for the oracle threshold beside the simulations of Tables 1 and 2.
+func Predictors(b *experiment.Builder) func() experiment.Result {
+	all := oracleCells(b)
+	var methods []string
+	for i, c := range all {
+		at := b.At(c.heading().Name)
+		all[i].simulated = at.Measure(measures.Threshold, c.setting)
+		methods = append(methods, all[i].simulated.Method)
+		for _, p := range predictors {
+			c.predicted[p.Name] = at.Measure(p.Measure, c.setting)
+			methods = append(methods, c.predicted[p.Name].Method)
+		}
+	}
+	return func() experiment.Result {
+		return experiment.Result{
+			Title:   "Every predictor of the oracle threshold, against simulation",
+			Caption: b.Caption("the settings and trials are those of Tables 1 and 2", methods...),
+			Notes: []string{
+				"After each predictor comes its error, in percent of the simulated threshold.",
+				"Lemma 1 is (11) solved with the exact expectation (12). Remark 4 is its n⁴ᐟᵐ less 1, which ignores the spectrum.",
+				"Every predictor assumes Gaussian X, so the uniform rows test how far that carries.",
+				"The figure shows relative errors, with the simulation's 95% interval on the cycle count. Those beyond its axes are in the table.",
+			},
+			Table: predictorTable(all), Figure: predictorFigure(all), Checks: predictorChecks(all),
+		}
+	}
+}
+
+func predictorTable(all []oracleCell) *tables.Table {
+	table := &tables.Table{Corner: "cell", Columns: []tables.Heading{{Name: measures.Threshold.Name, Label: "simulated"}}}
+	for _, p := range predictors {
+		table.Columns = append(table.Columns, tables.Heading{Name: p.Name, Label: p.label}, tables.Heading{Name: p.Name + "-error", Label: "off, %"})
+	}
+	for i, c := range all {
+		row := tables.Row{Heading: c.heading(), Rule: i > 0 && c.row != all[i-1].row, Cells: []tables.Cell{experiment.TableCell(c.simulated.Value())}}
+		for _, p := range predictors {
+			percent, se := c.percentOff(p.Measure)
+			row.Cells = append(row.Cells, experiment.TableCell(c.predicted[p.Name].Value()), tables.Bare(percent, se, 1))
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return table
+}
+
+// predictorFigure has a close view of each row of the paper's tables, after a wide view of the first.
+func predictorFigure(all []oracleCell) *figures.Figure {
+	figure := &figures.Figure{Columns: 2}
+	for i, c := range all {
+		if i == 0 || c.row != all[i-1].row {
+			panel := figures.Panel{Name: c.row.Name, Title: c.row.Label, X: figures.Axis{Label: "m"}, Y: figures.Axis{Label: "error, %", Min: -5, Max: 15}}
+			for style, p := range predictors {
+				panel.Series = append(panel.Series, figures.Series{Name: p.label, Kind: figures.MarkedLine, Style: style})
+			}
+			figure.Panels = append(figure.Panels, panel)
+		}
+		for j, p := range predictors {
+			percent, se := c.percentOff(p.Measure)
+			point := bare(float64(c.m()), percent, se)
+			if p.Name == measures.Cycles.Name {
+				point = experiment.FigurePoint(point.X, estimate.WithError(percent, se))
+			}
+			series := &figure.Panels[len(figure.Panels)-1].Series[j]
+			series.Points = append(series.Points, point)
+		}
+	}
+	wide := figure.Panels[0]
+	wide.Name, wide.Title, wide.Y.Min, wide.Y.Max = wide.Name+"/wide", wide.Title+", wide view", -20, 200
+	figure.Panels = slices.Insert(figure.Panels, 0, wide)
+	return figure
+}
+
+func predictorChecks(all []oracleCell) []verdict.Check {
+	var count, bound []verdict.Comparison
+	for _, c := range all {
+		if measures.Design.Or(c.setting, model.Gauss) == model.Gauss {
+			count, bound = append(count, c.against(measures.Cycles).WithinShare(countTolerance)), append(bound, c.against(measures.Bound).AtLeast())
+		}
+	}
+	return []verdict.Check{
+		verdict.Claim(verdict.Ours, "cycle-count", "The corrected cycle count predicts the threshold of every Gaussian cell of Tables 1 and 2.", count...).
+			Saying(fmt.Sprintf("It is %s of the simulated threshold; %g%% is allowed.", ratios(count), 100*countTolerance)),
+		verdict.Claim(verdict.Ours, "bound", "The bound is below the threshold in none of those cells.", bound...).
+			Saying(fmt.Sprintf("It is %s of the simulated threshold.", ratios(bound))),
+	}
+}
+
+// ratios gives the range of ours over theirs, as in "98.7% to 101.3%".
+func ratios(comparisons []verdict.Comparison) string {
+	least, most := math.Inf(1), math.Inf(-1)
+	for _, c := range comparisons {
+		ratio := float64(100 * c.Ours / c.Theirs)
+		least, most = min(least, ratio), max(most, ratio)
+	}
+	return fmt.Sprintf("%.1f%% to %.1f%%", least, most)
+}
