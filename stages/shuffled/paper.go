@@ -13,6 +13,8 @@ import (
 	"phaselab/stages/shuffled/measures"
 )
 
+const publishedTables = "results/published/shuffled-tables.csv"
+
 // Paper is all that the kit needs to know about it.
 var Paper = artifact.Paper{
 	Title:    "The Phase Transition Phenomenon of Shuffled Regression",
@@ -39,7 +41,7 @@ var Paper = artifact.Paper{
 
 func table(name string) artifact.Output {
 	o := artifact.FromFile(checks.File(name), func(_ *experiment.Grid, r *experiment.Result) { r.Figure = nil })
-	o.Target, o.Published, o.Printed = "tables", "results/published/shuffled-tables.csv", printedChecks
+	o.Target, o.Published, o.Printed = "tables", publishedTables, printedChecks
 	return o
 }
 

@@ -64,6 +64,7 @@ func recovery(r request) (experiment.Cell, error) {
 
 func rateCell(rate pipeline.Node[estimate.Rate], trials int) experiment.Cell {
 	return experiment.Cell{
+		Node:   rate,
 		Value:  func() estimate.Estimate { return rate.Value().Estimate() },
 		Method: fmt.Sprintf("A recovery rate is the share of %d trials that match every row, ± its standard error; its 95%% band is Wilson's.", trials),
 	}

@@ -1,13 +1,10 @@
-package main
+package script
 
 import (
-	"bytes"
 	"encoding/json"
 	"math"
 	"strings"
 	"testing"
-
-	"phaselab/internal/cli"
 )
 
 func TestSimulateAgreesWithIndependentValues(t *testing.T) {
@@ -21,11 +18,10 @@ func TestSimulateAgreesWithIndependentValues(t *testing.T) {
 		// Two rows of one column are swapped with chance arctan(1/√snr)/π.
 		{"--n 2 --m 1 --trials 40000", math.Pow(math.Tan(0.05*math.Pi), -2), 0},
 	} {
-		var stdout, stderr bytes.Buffer
 		args := append(strings.Fields("simulate --json "+c.flags), "--cache", t.TempDir())
 		var got struct{ Threshold, SE float64 }
-		if status := cli.Main(source, args, &stdout, &stderr); status != 0 || json.Unmarshal(stdout.Bytes(), &got) != nil {
-			t.Fatalf("%s: status %d, %s%s", c.flags, status, &stdout, &stderr)
+		if err := json.Unmarshal([]byte(phaselab(t, 0, args...)), &got); err != nil {
+			t.Fatalf("%s: %v", c.flags, err)
 		}
 		if math.Abs(got.Threshold-c.want) > 4*math.Hypot(got.SE, c.se) || !(got.SE > 0 && got.SE < c.want/15) {
 			t.Errorf("%s: %+v, want %v", c.flags, got, c.want)
