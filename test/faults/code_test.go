@@ -13,12 +13,12 @@ var otherNoise = edited(edit{"stages/shuffled/oracle/oracle.go", `key.Named("W")
 
 func TestEditingAHelperRerunsOnlyWhatImportsIt(t *testing.T) {
 	t.Parallel()
-	// The estimates' package imports hsearch, which imports blind. The oracle imports neither.
-	helper := edited(edit{"stages/shuffled/blind/cost.go", "\nfunc ", "\nfunc init() {}\n\nfunc "})
+	// The estimates' package imports hsearch, which imports trial. The oracle imports neither.
+	helper := edited(edit{"stages/shuffled/trial/cost.go", "\nfunc ", "\nfunc init() {}\n\nfunc "})
 	l := undisturbed(t, grid)
 	before := l.numbers()
 	l = l.with(helper)
-	l.status(grid).says("code changed in stages/shuffled/blind")
+	l.status(grid).says("code changed in stages/shuffled/trial")
 	l.runs(searches+estimates, grid)
 	l.same(l.numbers(), before)
 }
