@@ -19,7 +19,7 @@ import (
 //
 //go:embed *.go go.mod go.deps results/published
 //go:embed commands/* commands/*/* commands/*/*/* figures/* tables/* pipeline/* pipeline/*/* stages/* stages/*/* stages/*/*/*
-//go:embed internal internal/*/*.go internal/numeric/[^_]*/*
+//go:embed internal/* internal/*/*.go internal/numeric/[^_]*/*
 var source embed.FS
 
 func main() {

@@ -106,6 +106,8 @@ func (n *node) changesSince(past recipe) []string {
 			changes = append(changes, "the program was rebuilt, and its go:embed line lacks "+path.Join(line.name, "*"))
 		case line.kind == fingerprint.UnseenModule:
 			folderModules = append(folderModules, line.name)
+		case line.kind == "module" && strings.HasPrefix(line.value, fingerprint.SourceVersion):
+			changes = append(changes, "code changed in module "+line.name)
 		case line.kind == "go":
 			changes = append(changes, "Go "+line.name+": "+old+" -> "+line.value)
 		case !existed || len(old)+len(line.value) > 60:

@@ -78,7 +78,7 @@ func (a *App) start() (err error) {
 		}
 	}
 	a.runner = &pipeline.Runner{Cache: pipeline.Cache{Dir: a.cache}, Jobs: a.Jobs, Memory: experiment.MaxBytes}
-	a.code, err = fingerprint.New(a.program.Source)
+	a.code, err = fingerprint.New(a.program.Source, kit)
 	return err
 }
 

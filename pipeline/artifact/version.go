@@ -23,7 +23,7 @@ func (a *App) addVersion(root *cobra.Command) {
 	}
 	root.Version = cmp.Or(version, root.Version)
 	cobra.AddTemplateFunc("fingerprint", func() (string, error) {
-		tree, err := fingerprint.New(a.program.Source)
+		tree, err := fingerprint.New(a.program.Source, kit)
 		if err != nil {
 			return "", err
 		}

@@ -35,8 +35,8 @@ type Tree struct {
 }
 
 // New opens the source tree that the running program embeds. Packages are read when first asked for.
-func New(source fs.FS) (*Tree, error) {
-	running := program{release: runtime.Version(), hash: executableHash}
+func New(source fs.FS, libraries ...Library) (*Tree, error) {
+	running := program{release: runtime.Version(), hash: executableHash, libraries: libraries}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		running.modules = info.Deps
 	}
@@ -47,6 +47,11 @@ func newTree(source fs.FS, built program) (*Tree, error) {
 	modules, err := readModules(source, built.modules)
 	if err != nil {
 		return nil, err
+	}
+	for _, library := range built.libraries {
+		if err := modules.pin(library); err != nil {
+			return nil, err
+		}
 	}
 	embedded, err := readEmbedPatterns(source)
 	if err != nil {
@@ -116,7 +121,7 @@ func (t *Tree) collect(importPath string, lines lineSet) error {
 
 func (t *Tree) collectModules(importPath string, lines lineSet) error {
 	for _, module := range t.modules.below(importPath) {
-		if version := t.modules.versions[module]; version != unpinned {
+		if version := t.modules.version(module, importPath); version != unpinned {
 			lines.add("module", module, version)
 		} else if err := t.addUnseen(lines, UnseenModule, module); err != nil {
 			return err

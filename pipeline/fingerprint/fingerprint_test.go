@@ -1,6 +1,7 @@
 package fingerprint
 
 import (
+	"io/fs"
 	"maps"
 	"runtime/debug"
 	"strings"
@@ -178,5 +179,25 @@ func TestTheExecutableStandsInForModulesFromFolders(t *testing.T) {
 	replaced := edited(t, edit{"go.mod", "go 1.26\n", "go 1.26\nreplace example.org/below => ../below\n"})
 	if got := unseen(linesOf(t, replaced, program{}, "m/stage")); got != "example.org/below" {
 		t.Errorf("with no record of the build, it stands in for %q", got)
+	}
+}
+
+func TestALibrarysSourceIsItsVersion(t *testing.T) {
+	under := func(importPath, file, text string) string {
+		folder := fstest.MapFS{"a/a.go": {Data: []byte("package a")}, file: {Data: []byte(text)}}
+		return linesOf(t, base, program{
+			modules:   []*debug.Module{{Path: "kit", Replace: &debug.Module{Path: "../kit"}}},
+			libraries: []Library{{"kit", map[string]fs.FS{"held": folder}}},
+		}, importPath)
+	}
+	before := under("kit/held/a", "b.go", "1")
+	if unseen(before) != "" || before == under("kit/held/a", "b.go", "2") {
+		t.Errorf("an edit leaves\n%s", before)
+	}
+	if under("kit/held/a", "b_test.go", "1") != under("kit/held/a", "b_test.go", "2") {
+		t.Error("a test counts")
+	}
+	if got := unseen(under("kit/other", "b.go", "1")); got != "kit" {
+		t.Errorf("outside its folders, the executable stands in for %q", got)
 	}
 }

@@ -27,6 +27,7 @@ type modules struct {
 	language string
 	versions map[string]string   // by path, of every outside module
 	builtOn  map[string][]string // outside package -> module paths
+	pinned   map[string]Library  // by path, the modules whose versions are hashes of their source
 }
 
 // readModules takes versions from the build, which knows of go.work and vendor/.
@@ -43,7 +44,7 @@ func readModules(source fs.FS, built []*debug.Module) (modules, error) {
 	if file.Module == nil || file.Go == nil {
 		return modules{}, errors.New("go.mod needs a module line and a go line")
 	}
-	m := modules{main: file.Module.Mod.Path, language: file.Go.Version, versions: map[string]string{}, builtOn: map[string][]string{}}
+	m := modules{main: file.Module.Mod.Path, language: file.Go.Version, versions: map[string]string{}, builtOn: map[string][]string{}, pinned: map[string]Library{}}
 	for _, required := range file.Require {
 		m.versions[required.Mod.Path] = requiredVersion(required.Mod, file.Replace)
 	}
@@ -87,6 +88,23 @@ func builtVersion(m *debug.Module) string {
 		return m.Version + "=>" + m.Replace.Path + "@" + m.Replace.Version
 	}
 	return m.Version
+}
+
+// pin gives a library that was built from a folder the hash of its source for a version.
+func (m modules) pin(library Library) (err error) {
+	if version, required := m.versions[library.Module]; required && version == unpinned {
+		m.pinned[library.Module] = library
+		m.versions[library.Module], err = library.version()
+	}
+	return err
+}
+
+// version returns that of a module below an outside package. A library pins only the packages whose source it holds.
+func (m modules) version(module, importPath string) string {
+	if library, ok := m.pinned[module]; ok && m.provider(importPath) == module && !library.holds(importPath) {
+		return unpinned
+	}
+	return m.versions[module]
 }
 
 // provider returns the module with the longest path that could hold a package, or "" for the standard library.

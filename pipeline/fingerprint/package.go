@@ -63,8 +63,8 @@ func isCode(name string) bool { return slices.Contains([]string{".go", ".s", ".h
 
 func isTest(name string) bool { return strings.HasSuffix(name, "_test.go") }
 
-func (r *packageReader) write(name string, content []byte) {
-	_, _ = fmt.Fprintf(r.sum, "%q %x\n", name, sha256.Sum256(content)) // A hash never fails.
+func writeFile(sum hash.Hash, name string, content []byte) {
+	_, _ = fmt.Fprintf(sum, "%q %x\n", name, sha256.Sum256(content)) // A hash never fails.
 }
 
 func (r *packageReader) readCode(name string) error {
@@ -73,7 +73,7 @@ func (r *packageReader) readCode(name string) error {
 		return err
 	}
 	if path.Ext(name) != ".go" {
-		r.write(name, assemblyWords(text))
+		writeFile(r.sum, name, assemblyWords(text))
 		return nil
 	}
 	head, err := parser.ParseFile(token.NewFileSet(), name, text, parser.ImportsOnly|parser.SkipObjectResolution)
@@ -88,14 +88,14 @@ func (r *packageReader) readCode(name string) error {
 	}
 	file := scanGo(text)
 	r.files = append(r.files, file)
-	r.write(name, file.tokens)
+	writeFile(r.sum, name, file.tokens)
 	return nil
 }
 
 // dataPatterns returns the go:embed patterns of a file whose matches a stage could read.
 func (r *packageReader) dataPatterns(file goFile) (patterns []string) {
 	for _, variable := range file.embeds {
-		if !r.onlyHandsOver(variable) {
+		if variable.name != libraryVariable && !r.onlyHandsOver(variable) {
 			patterns = append(patterns, variable.patterns...)
 		}
 	}
@@ -127,7 +127,7 @@ func (r *packageReader) readData(pattern string) error {
 				return err
 			}
 			content, err := fs.ReadFile(r.source, name)
-			r.write(name, content)
+			writeFile(r.sum, name, content)
 			return err
 		})
 		if err != nil {

@@ -12,9 +12,10 @@ import (
 
 // A program is what an executable knows about its own build.
 type program struct {
-	release string // of Go
-	modules []*debug.Module
-	hash    func() (string, error)
+	release   string // of Go
+	modules   []*debug.Module
+	libraries []Library
+	hash      func() (string, error)
 }
 
 var executableHash = sync.OnceValues(func() (string, error) {
