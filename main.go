@@ -18,7 +18,7 @@ import (
 // Each package needs a pattern that ends in * or *.go, which can miss no file: see docs/cache.md.
 //
 //go:embed *.go go.mod go.deps results/published
-//go:embed commands/* commands/*/* commands/*/*/* figures/* tables/* pipeline/* pipeline/*/* stages/* stages/*/* stages/*/*/*
+//go:embed commands/* commands/*/* commands/*/*/* figures/* tables/* pipeline/* pipeline/*/* pipeline/*/*/* stages/* stages/*/* stages/*/*/*
 //go:embed internal/* internal/*/*.go internal/numeric/[^_]*/*
 var source embed.FS
 

@@ -14,7 +14,7 @@ import (
 type notation struct{ head, stages, output, edge, tail string }
 
 var notations = map[string]notation{
-	"dot":     {"digraph stages {\n  rankdir=LR;\n", "  n%d [label=%q, shape=box];\n", "  n%d [label=%q, shape=note];\n", "  n%d -> n%d;\n", "}\n"},
+	"dot":     {"digraph phaselab {\n  rankdir=LR;\n", "  n%d [label=%q, shape=box];\n", "  n%d [label=%q, shape=note];\n", "  n%d -> n%d;\n", "}\n"},
 	"mermaid": {"flowchart LR\n", "  n%d[%q]\n", "  n%d([%q])\n", "  n%d --> n%d\n", ""},
 }
 

@@ -1,7 +1,7 @@
 // Package random draws seeded random numbers with the same bits on every kernel
 // and platform. There is no shared state: a Key names a stream by its path,
 //
-//	NewKey(seed).Named("oracle").At(n).At(trial).Named("X").At(column)
+//	NewKey(seed).Named("study").At(n).At(trial).Named("X").At(column)
 //
 // so a draw does not depend on which other draws were made, or in what order.
 package random

@@ -31,14 +31,14 @@ func TestEditingAStageIsNamedAndRerunsItsDependents(t *testing.T) {
 	l.runs(oracleStages, grid, curve)
 }
 
-func TestEditingAssemblyRerunsTrialsButNoDrawing(t *testing.T) {
+func TestEditingAssemblyRerunsTrialsAlone(t *testing.T) {
 	t.Parallel()
 	assembly := edited(edit{"internal/numeric/screen/kernel_amd64.s", "\tRET\n", "\tNOP\n\tRET\n"})
 	l := undisturbed(t, grid, curve)
 	all := len(l.entries())
 	l = l.with(assembly)
 	l.status(grid).says("code changed in internal/numeric/screen")
-	l.runs(all-2*drawing, grid, curve)
+	l.runs(all-estimates-2*drawing, grid, curve)
 }
 
 func TestCommentsLayoutTimesAndPlacesRerunNothing(t *testing.T) {
@@ -100,7 +100,7 @@ func TestAStageThatNowFailsIsNeverUpToDate(t *testing.T) {
 
 func TestWorkersAndShardSizeChangeNoNumber(t *testing.T) {
 	t.Parallel()
-	smallShards := edited(edit{"stages/measure.go", "\t\t\treturn size\n", "\t\t\treturn size/7 + 2\n"})
+	smallShards := edited(edit{"pipeline/experiment/stages.go", "\t\t\treturn size\n", "\t\t\treturn size/7 + 2\n"})
 	reference := undisturbed(t, grid, curve)
 	for _, workers := range []string{"--jobs=1", "--jobs=7"} {
 		l := undisturbed(t, grid, curve, workers)

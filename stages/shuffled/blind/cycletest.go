@@ -50,12 +50,15 @@ const (
 	shortRun = 32
 )
 
+// Within these limits float32 neither overflows nor loses more to underflow than the error bound allows.
+const minRowSquare, maxNormProduct = 0x1p-20, 0x1p40
+
 func newCycleTest(set isa.Set, n, p, m int) *cycleTest {
 	g := &cycleTest{
 		multiplier: matrix.NewMultiplier(set), screen: screen.New(set),
 		ones: slices.Repeat([]float64{1}, max(p, m)), errorBound: make([]float64, n), order: newSearchOrder(n),
 	}
-	g.tryFloat32 = g.multiplier.HasRough() && min(p, m) >= leastFloat32
+	g.tryFloat32 = g.multiplier.HasMul32() && min(p, m) >= leastFloat32
 	return g
 }
 
@@ -74,8 +77,8 @@ func (g *cycleTest) recovers(d model.Draw) bool {
 }
 
 func (g *cycleTest) recoversInFloat32(d model.Draw) (recovered, sure bool) {
-	g.multiplier.Rough(&g.estimate, d.Y.T(), d.X.N(), shortRun)
-	g.multiplier.Rough(&g.u, d.Y.N(), g.estimate.N(), matrix.MaxRun)
+	g.multiplier.Mul32(&g.estimate, d.Y.T(), d.X.N(), shortRun)
+	g.multiplier.Mul32(&g.u, d.Y.N(), g.estimate.N(), matrix.MaxRun)
 
 	// In Frobenius norms, YᵀX moves by at most its Mul32Error times ‖Y‖‖X‖, and so uᵢ by ‖yᵢ‖ times that. The second
 	// product adds its own Mul32Error times ‖yᵢ‖‖YᵀX‖. A hundredth more covers underflow and float64's rounding.
@@ -91,17 +94,18 @@ func (g *cycleTest) recoversInFloat32(d model.Draw) (recovered, sure bool) {
 		square += floats.Dot(g.estimate.Col(l), g.estimate.Col(l))
 	}
 	norms := math.Sqrt(floats.Sum(g.errorBound) * floats.Sum(level.BB))
-	if !(slices.Min(g.errorBound) > 0x1p-20 && slices.Min(level.BB) > 0x1p-20 && norms < 0x1p40) {
-		return false, false // float32 may lack the range
+	inRange := min(slices.Min(g.errorBound), slices.Min(level.BB)) > minRowSquare && norms < maxNormProduct
+	if !inRange {
+		return false, false
 	}
-	share := 1.01 * (float64(matrix.RoughError(shortRun)*norms) + float64(matrix.RoughError(matrix.MaxRun)*math.Sqrt(square)))
+	share := 1.01 * (float64(matrix.Mul32Error(shortRun)*norms) + float64(matrix.Mul32Error(matrix.MaxRun)*math.Sqrt(square)))
 	for i, ySquare := range g.errorBound {
 		g.errorBound[i] = share * math.Sqrt(ySquare)
 	}
 
 	g.setTerms(level)
 	groups := g.order.groups[:]
-	nodes := g.finder.Suspect(level, groups...)
+	nodes := g.finder.FindOnFloors(level, groups...)
 	g.errorSign = 1 // in the truth's favour
 	if nodes == nil || cycle.Cost(g, nodes) <= 0 {
 		return nodes == nil, true
