@@ -12,7 +12,7 @@ func (t *Table) CSV() []byte {
 	lines := [][]string{{"row", "column", "value", "std", "se"}}
 	for _, row := range t.Rows {
 		for j, cell := range row.Cells {
-			if cell.filled() {
+			if cell.Filled() {
 				lines = append(lines, []string{row.Name, t.Columns[j].Name, cell.Value.String(), cell.Std.String(), cell.SE.String()})
 			}
 		}

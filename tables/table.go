@@ -5,6 +5,7 @@
 package tables
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -40,6 +41,10 @@ type Cell struct {
 	SE    Number `json:"se"`
 	Count int    `json:"count,omitempty"` // of the repetitions that Value averages, if it is a plain mean
 	Note  string `json:"note,omitempty"`
+	// Band, if set, is a 95% interval that is not symmetric. It is printed in place of the spread.
+	Band *[2]Number `json:"band,omitempty"`
+	// OwnTrials marks a cell whose trials its experiment sets, whatever the profile.
+	OwnTrials bool `json:"own_trials,omitempty"`
 	// A Bare cell prints its value alone, to so many Places. Its CSV still has the errors.
 	Bare   bool `json:"bare,omitempty"`
 	Places int  `json:"places,omitempty"`
@@ -74,7 +79,7 @@ func (t *Table) Filled() int {
 	count := 0
 	for _, row := range t.Rows {
 		for _, cell := range row.Cells {
-			if cell.filled() {
+			if cell.Filled() {
 				count++
 			}
 		}
@@ -82,7 +87,8 @@ func (t *Table) Filled() int {
 	return count
 }
 
-func (c Cell) filled() bool { return c.Value.Given() || c.Note != "" }
+// Filled reports whether the cell is not blank.
+func (c Cell) Filled() bool { return c.Value.Given() || c.Note != "" }
 
 // CellNotes returns one sentence for each distinct note, with the cells that it is about.
 func (t *Table) CellNotes() []string {
@@ -103,14 +109,53 @@ func (t *Table) CellNotes() []string {
 	return notes
 }
 
-// Text prints the value ± its standard deviation or, if that is absent or 0, its standard error.
+// Text prints the value with its Band, or else ± its standard deviation or, if that is absent or 0, its standard error.
 // A negative number has a plain hyphen, as in the CSV; LaTeX sets it as a minus.
 func (c Cell) Text(decimals int) string {
 	value, spread := c.parts(decimals)
 	if spread == "" {
 		return value
 	}
+	if c.Band != nil && !strings.Contains(value, "×") {
+		_, digits, _ := strings.Cut(value, ".")
+		return fmt.Sprintf("%s [%.*f, %.*f]", value, len(digits), c.Band[0], len(digits), c.Band[1])
+	}
 	return value + " ± " + spread
+}
+
+// SpreadNote says what follows the values in print, or is empty if nothing does.
+func (t *Table) SpreadNote() string {
+	const std, se, band = "± is a standard deviation", "± is a standard error", "[ ] is a 95% interval"
+	rows := map[string][]string{}
+	for _, row := range t.Rows {
+		for _, c := range row.Cells {
+			text, kind := c.Text(row.Decimals), se
+			if strings.Contains(text, "[") {
+				kind = band
+			} else if c.Std > 0 {
+				kind = std
+			}
+			if strings.ContainsAny(text, "±[") && !slices.Contains(rows[kind], row.Label) {
+				rows[kind] = append(rows[kind], row.Label)
+			}
+		}
+	}
+	var parts []string
+	for _, kind := range []string{std, se, band} {
+		switch {
+		case rows[kind] == nil:
+		case kind == std && rows[se] != nil:
+			parts = append(parts, std+" in the rows "+strings.Join(rows[std], "; "))
+		case kind == se && rows[std] != nil:
+			parts = append(parts, "elsewhere "+se)
+		default:
+			parts = append(parts, kind)
+		}
+	}
+	if parts == nil {
+		return ""
+	}
+	return "In this table, " + strings.Join(parts, ", and ") + "."
 }
 
 // leastSpread is the smallest spread that is worth a row of zeros.
@@ -124,7 +169,7 @@ func (c Cell) parts(decimals int) (value, spread string) {
 		s = float64(c.SE)
 	}
 	switch {
-	case !c.filled():
+	case !c.Filled():
 		return "", ""
 	case math.IsNaN(v):
 		return "none", ""

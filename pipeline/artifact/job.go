@@ -151,7 +151,7 @@ func (p *pending) checkExpected() (err error) {
 	if err != nil {
 		return err
 	}
-	_, unsuited := verdict.ReadExpected(e.Expected, outline)
+	_, unsuited := verdict.ReadExpected(e.Expected, outline, false)
 	p.Expected, err = filepath.Abs(e.Expected)
 	return cmp.Or(unsuited, err)
 }

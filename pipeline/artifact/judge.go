@@ -24,7 +24,7 @@ func (a *App) judge(r provenance.Record, published verdict.Published) (findings 
 			numbers, err = o.printedChecks(file, r.Result)
 		}
 	} else if r.Expected != "" {
-		numbers, err = verdict.ReadExpected(r.Expected, r.Table)
+		numbers, err = verdict.ReadExpected(r.Expected, r.Table, r.Rough)
 	}
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"phaselab/pipeline/artifact/report"
 	"phaselab/pipeline/experiment"
 	"phaselab/pipeline/verdict"
 )
@@ -19,7 +20,14 @@ type Paper struct {
 	// Keys may list the measures' keys in the order in which captions state them and sweeps nest.
 	Keys    experiment.Keys
 	Outputs []Output
+	// About says in a few sentences what the paper is about, and defines its symbols.
+	About string
+	// Equations are shown in the report under each output whose words cite them.
+	Equations []Equation
 }
+
+// An Equation is a formula that is cited by name.
+type Equation = report.Equation
 
 // An Output is a table or a figure, or both, that the artifact makes.
 type Output struct {
@@ -79,5 +87,6 @@ func (o Output) printedChecks(published *verdict.Sheet, ours experiment.Result) 
 		return nil, err
 	}
 	listed = slices.DeleteFunc(listed, func(c verdict.Listed) bool { return c.Table != "" && !strings.EqualFold(c.Table, o.Name) })
-	return verdict.ExpectedChecks(verdict.Printed, listed, ours.Table)
+	cells, err := verdict.ExpectedChecks(verdict.Printed, listed, ours.Table, false)
+	return verdict.WithRows(cells, verdict.Sharing{Ours: true, Theirs: true}), err
 }

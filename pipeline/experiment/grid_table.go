@@ -49,7 +49,9 @@ func (g *Grid) table() *tables.Table {
 			Cells:    slices.Repeat([]tables.Cell{TableCell(estimate.Exact(math.NaN()))}, len(columns)),
 		}
 		for _, c := range line.Cells {
-			row.Cells[place[c.X.Text]] = TableCell(c.Value())
+			cell := TableCell(c.Value())
+			cell.OwnTrials = Trials.Given(c.Setting)
+			row.Cells[place[c.X.Text]] = cell
 		}
 		table.Rows = append(table.Rows, row)
 	}

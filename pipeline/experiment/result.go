@@ -25,7 +25,11 @@ type Result struct {
 
 // TableCell shows an estimate in a table.
 func TableCell(e estimate.Estimate) tables.Cell {
-	return tables.Cell{Value: tables.Number(e.Value), Std: tables.Number(e.Std), SE: tables.Number(e.SE), Count: e.Count, Note: e.Note}
+	cell := tables.Cell{Value: tables.Number(e.Value), Std: tables.Number(e.Std), SE: tables.Number(e.SE), Count: e.Count, Note: e.Note}
+	if e.Band != nil {
+		cell.Band = &[2]tables.Number{tables.Number(e.Band.Low), tables.Number(e.Band.High)}
+	}
+	return cell
 }
 
 // FigurePoint shows an estimate in a figure, with its 95% interval.

@@ -4,6 +4,8 @@
 // [Judge] turns checks into [Finding]s.
 package verdict
 
+import "cmp"
+
 // Whose says who asserts what a check tests.
 type Whose string
 
@@ -50,24 +52,31 @@ type Place struct {
 	TheirRow string `json:"their_row,omitempty"`
 }
 
-// A Context lets a reader find a claim in its paper, and follow it without the paper.
-type Context struct {
-	Section string     `json:"section,omitempty"` // where it is made, as in "Section 3.2, Remark 4"
-	Regime  string     `json:"regime,omitempty"`  // when it is said to hold, as in "as n grows at fixed p"
-	Cites   []Equation `json:"cites,omitempty"`
+func (p Place) String() string {
+	row := cmp.Or(p.TheirRow, p.Row)
+	switch {
+	case p.Claim != "":
+		return "claim " + p.Claim
+	case p.Point && p.Column != "":
+		return row + ", at " + p.Column
+	case p.Point || row == "":
+		return row
+	case p.Column == "":
+		return "row " + row
+	}
+	return "row " + row + ", column " + p.Column
 }
 
-// An Equation is a formula that a check refers to by name.
-type Equation struct {
-	Name    string `json:"name"`    // such as "(20)"
-	Formula string `json:"formula"` // in plain Unicode
-	Meaning string `json:"meaning"` // a sentence that says what it is, and defines its symbols
+// A Context lets a reader find a claim in its paper.
+type Context struct {
+	Section string `json:"section,omitempty"` // where it is made, as in "Section 3.2, Remark 4"
+	Regime  string `json:"regime,omitempty"`  // when it is said to hold, as in "as n grows at fixed p"
 }
 
 // A Correction is a place where a paper's text and its numbers part.
 type Correction struct {
 	Name string `json:"name"`
-	Text string `json:"text"`
+	Text string `json:"text"` // Its first sentence must stand alone, as a summary gives no more.
 }
 
 // A Pin puts a difference on record. A check that fails is known to differ as long as its pin's comparisons hold.
@@ -84,8 +93,8 @@ func Claim(whose Whose, name, statement string, comparisons ...Comparison) Check
 }
 
 // In says where the paper makes the claim, and for which regime.
-func (c Check) In(section, regime string, cites ...Equation) Check {
-	c.Context = Context{section, regime, cites}
+func (c Check) In(section, regime string) Check {
+	c.Context = Context{section, regime}
 	return c
 }
 

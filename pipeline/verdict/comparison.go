@@ -19,6 +19,9 @@ type Comparison struct {
 	// Freedom is the degrees of freedom of the gap's standard error, or 0 if that is well known.
 	Freedom tables.Number `json:"freedom,omitempty"`
 
+	// Shift marks the test of a whole row or curve. Ours is then the mean log of ours over theirs.
+	Shift bool `json:"shift,omitempty"`
+
 	Rule Rule          `json:"rule,omitempty"`
 	Low  tables.Number `json:"low,omitempty"`
 	High tables.Number `json:"high,omitempty"`

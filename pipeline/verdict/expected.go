@@ -10,7 +10,8 @@ import (
 )
 
 // ExpectedChecks holds a table to the cells that a file lists, and refuses the file unless the table has them all.
-func ExpectedChecks(whose Whose, listed []Listed, t *tables.Table) ([]Check, error) {
+// A rough run gets wider limits, but not in cells whose trials the experiment sets.
+func ExpectedChecks(whose Whose, listed []Listed, t *tables.Table, rough bool) ([]Check, error) {
 	var checks []Check
 	var absent []Listed
 	for _, theirs := range listed {
@@ -18,7 +19,7 @@ func ExpectedChecks(whose Whose, listed []Listed, t *tables.Table) ([]Check, err
 			return nil, theirs.Source.Errorf("a spread cannot be infinite")
 		}
 		ours, ok := Locate(t, theirs.Row, theirs.Column)
-		if !ok || !ours.Value.Given() && ours.Note == "" {
+		if !ok || !ours.Filled() {
 			absent = append(absent, theirs)
 			continue
 		}
@@ -27,6 +28,7 @@ func ExpectedChecks(whose Whose, listed []Listed, t *tables.Table) ([]Check, err
 			theirs.SE = theirs.Std // The count behind it is unknown, and may be 1.
 		}
 		check := ours.Check(whose, written, twoRuns(ours.Cell, theirs.Cell, rounding(theirs.Source.Text("value"), float64(theirs.Value))))
+		check.Rough = rough && !ours.OwnTrials
 		checks = append(checks, check)
 	}
 	if absent != nil {
@@ -36,7 +38,7 @@ func ExpectedChecks(whose Whose, listed []Listed, t *tables.Table) ([]Check, err
 }
 
 // ReadExpected is ExpectedChecks for the file that an experiment names.
-func ReadExpected(path string, t *tables.Table) ([]Check, error) {
+func ReadExpected(path string, t *tables.Table, rough bool) ([]Check, error) {
 	s, err := sheet.Read(path)
 	if err != nil {
 		return nil, err
@@ -48,7 +50,7 @@ func ReadExpected(path string, t *tables.Table) ([]Check, error) {
 	case t == nil:
 		return nil, fault.Input("%s: every row is dense, so there is no table to compare", path)
 	}
-	return ExpectedChecks(Expected, listed, t)
+	return ExpectedChecks(Expected, listed, t, rough)
 }
 
 func (c Listed) asWritten() string {

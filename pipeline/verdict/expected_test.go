@@ -39,7 +39,7 @@ func TestExpectedAllowsForBothErrorsAndTheDigits(t *testing.T) {
 		if err := os.WriteFile(path, []byte("row,column,value,std,se\nr,"+line+"\n"), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		checks, err := ReadExpected(path, table)
+		checks, err := ReadExpected(path, table, false)
 		if found := Judge("t", checks, FalseAlarms); err != nil || len(found) != 1 || found[0].Verdict != want {
 			t.Errorf("%s: %+v, %v; want %s", line, found, err, want)
 		}

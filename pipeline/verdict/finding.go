@@ -38,21 +38,33 @@ type Finding struct {
 	Corrections []Correction  `json:"corrections,omitempty"`
 	Detail      string        `json:"detail,omitempty"`
 	Context
+	Outcomes []Outcome `json:"comparisons"`
 }
 
-// Name identifies the cell as the other side's file does.
-func (f Finding) Name() string {
-	switch {
-	case f.Claim != "":
-		return fmt.Sprintf("%s, claim %s", f.Output, f.Claim)
-	case f.Point:
-		return fmt.Sprintf("%s, %s, at %s", f.Output, f.Row, f.Column)
+// Name identifies what was judged, as the other side's file does.
+func (f Finding) Name() string { return strings.TrimSuffix(f.Output+", "+f.Place.String(), ", ") }
+
+// Failed returns the comparisons that do not hold.
+func (f Finding) Failed() []Outcome {
+	return slices.DeleteFunc(slices.Clone(f.Outcomes), func(o Outcome) bool { return o.Holds })
+}
+
+// Numbers counts the numbers that were compared. The test of a whole row adds none.
+func (f Finding) Numbers() int {
+	if f.Column != "" {
+		return 1
 	}
-	row := f.Row
-	if f.TheirRow != "" {
-		row = f.TheirRow
+	return len(slices.DeleteFunc(slices.Clone(f.Outcomes), func(o Outcome) bool { return o.Shift }))
+}
+
+// Select returns the findings for which keep is true.
+func Select(findings []Finding, keep func(Finding) bool) (kept []Finding) {
+	for _, f := range findings {
+		if keep(f) {
+			kept = append(kept, f)
+		}
 	}
-	return fmt.Sprintf("%s, row %s, column %s", f.Output, row, f.Column)
+	return kept
 }
 
 // Side names what the rerun was compared with.
@@ -70,7 +82,7 @@ type CellName struct{ Row, Column string }
 func ByCell(findings []Finding, output string) map[CellName]Finding {
 	index := map[CellName]Finding{}
 	for _, f := range findings {
-		if f.Output == output && f.Claim == "" && !f.Point {
+		if f.Output == output && f.Column != "" && !f.Point {
 			index[CellName{f.Row, f.Column}] = f
 		}
 	}

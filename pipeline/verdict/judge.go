@@ -1,10 +1,8 @@
 package verdict
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"phaselab/tables"
 )
@@ -12,23 +10,30 @@ import (
 // FalseAlarms is the chance that a family of sound checks holds a Different.
 const FalseAlarms = 0.01
 
-// roughRoom widens the limits of a rough check, whose standard errors are rough too.
-const roughRoom = 2
+const (
+	// roughRoom widens the limits of a rough check, whose standard errors are rough too.
+	roughRoom = 2
+	// nineInTen is how many standard errors past its limit an error must lie to be caught in 90% of runs.
+	nineInTen = 1.2816
+)
 
 // Judge gives the verdicts on the checks of one output. If all are sound, the chance that any
 // is Different is at most falseAlarms: by Bonferroni's rule, however they depend on each other.
 func Judge(output string, checks []Check, falseAlarms float64) []Finding {
-	sampled := 0
+	// Tests of a whole row or curve are few, and get half of the chance to themselves.
+	sampled := map[bool]float64{}
 	for _, check := range checks {
 		for _, c := range slices.Concat(check.Comparisons, check.pinned()) {
 			if c.sampled() {
-				sampled++
+				sampled[c.Shift]++
 			}
 		}
 	}
 	findings := make([]Finding, len(checks))
 	for i, check := range checks {
-		findings[i] = trial{check, falseAlarms / float64(max(sampled, 1))}.finding(output)
+		findings[i] = check.finding(output, func(c Comparison) Outcome {
+			return c.outcome(falseAlarms/float64(len(sampled))/sampled[c.Shift], check.Rough)
+		})
 	}
 	return findings
 }
@@ -40,104 +45,109 @@ func (c Check) pinned() []Comparison {
 	return c.Pin.Comparisons
 }
 
-// A trial is a check with the chance of a false alarm that each of its comparisons gets.
-type trial struct {
-	Check
-	chance float64
+// An Outcome is a comparison, judged.
+type Outcome struct {
+	Comparison
+	Holds bool    `json:"holds"`
+	Limit float64 `json:"limit,omitempty"` // the largest |Z| that chance explains
 }
 
-func (t trial) limit(c Comparison) float64 {
-	switch {
-	case !c.sampled():
-		return 0
-	case t.Rough:
-		return roughRoom * c.limit(t.chance)
+func (c Comparison) outcome(chance float64, rough bool) Outcome {
+	o := Outcome{Comparison: c}
+	if c.sampled() {
+		o.Limit = c.limit(chance)
 	}
-	return c.limit(t.chance)
+	if rough {
+		o.Limit *= roughRoom
+	}
+	o.Holds = c.holds(o.Limit)
+	return o
 }
 
-func (t trial) allHold(comparisons []Comparison) bool {
-	return len(comparisons) > 0 && !slices.ContainsFunc(comparisons, func(c Comparison) bool { return !c.holds(t.limit(c)) })
+// Gap is the share by which ours exceeds theirs.
+func (c Comparison) Gap() float64 {
+	if c.Shift {
+		return math.Expm1(float64(c.Ours))
+	}
+	return float64(c.Ours-c.Theirs) / math.Abs(float64(c.Theirs))
 }
 
-func (t trial) finding(output string) Finding {
+// catches is the error of either sign, as a share of their number, that would fail in nine runs of ten.
+func (o Outcome) catches() float64 {
+	caught := float64(max(-o.Low, o.High)) + (o.Limit+nineInTen)*o.se()
+	if o.Shift {
+		return math.Expm1(caught)
+	}
+	return caught / math.Abs(float64(o.Theirs))
+}
+
+func (c Check) finding(output string, judge func(Comparison) Outcome) Finding {
 	f := Finding{
-		Output: output, Whose: t.Whose, Place: t.Place, Expected: t.Whose == Expected, Context: t.Context,
-		Ours: t.Evidence, Theirs: t.Statement, Z: tables.Absent(), Corrections: t.Corrections, Detail: t.Detail,
+		Output: output, Whose: c.Whose, Place: c.Place, Expected: c.Whose == Expected, Context: c.Context,
+		Ours: c.Evidence, Theirs: c.Statement, Z: tables.Absent(), Corrections: c.Corrections, Detail: c.Detail,
 	}
-	if t.Whose.IsClaim() {
-		f.Ours = strings.TrimSpace(t.evidence() + " " + t.outcome())
-	} else if c, ok := t.worst(Inside); ok && (c.Z() != 0 || c.Low == c.High) { // Within a range, a z of 0 would claim a perfect match.
-		f.Z = tables.Number(c.Z())
+	for _, comparison := range c.Comparisons {
+		f.Outcomes = append(f.Outcomes, judge(comparison))
 	}
-	holds, pinned := t.allHold(t.Comparisons), t.allHold(t.pinned())
-	if t.Pin != nil && t.Pin.Certain && !pinned {
-		holds = false
+	f.describe()
+	pinned := len(c.pinned()) > 0 && !slices.ContainsFunc(c.pinned(), func(p Comparison) bool { return !judge(p).Holds })
+	holds := len(f.Outcomes) > 0 && len(f.Failed()) == 0
+	if c.Pin != nil && c.Pin.Certain && !pinned {
+		holds, f.Detail = false, "this is not the difference that is on record"
 	}
 	switch {
-	case holds && t.Rough:
+	case holds && c.Rough:
 		f.Verdict = Rough
-	case holds && len(t.Corrections) > 0:
+	case holds && len(c.Corrections) > 0:
 		f.Verdict = Explained
 	case holds:
 		f.Verdict = Reproduced
-	case t.Rough && t.Whose.IsClaim():
+	case c.Rough && c.Whose.IsClaim():
 		f.Verdict, f.Detail = Rough, "does not hold on these few trials"
 	case pinned:
-		f.Verdict, f.Corrections = KnownToDiffer, append(slices.Clip(t.Corrections), t.Pin.Correction)
+		f.Verdict, f.Corrections = KnownToDiffer, append(slices.Clip(c.Corrections), c.Pin.Correction)
 	default:
 		f.Verdict = Different
 	}
 	return f
 }
 
-// worst returns, of the comparisons under a rule that have an error, the one that is nearest to failing.
-func (t trial) worst(rule Rule) (worst Comparison, found bool) {
-	badness := func(c Comparison) float64 {
-		if rule == Outside {
-			return -math.Abs(c.Z()) / c.Errors
-		}
-		return math.Abs(c.Z()) / t.limit(c)
-	}
-	for _, c := range t.Comparisons {
-		if c.Rule == rule && c.se() > 0 && (!found || badness(c) > badness(worst)) {
-			worst, found = c, true
-		}
-	}
-	return worst, found
+// A Power says how large an error some checks would have caught, as a share of the number. It is NaN where there is no such test.
+type Power struct {
+	Number float64 // in one number, for the median sampled one
+	Shift  float64 // in a whole row or curve, for the median one
 }
 
-// evidence is the check's own, or else the range of ours over theirs.
-func (t trial) evidence() string {
-	var ratios []float64
-	for _, c := range t.Comparisons {
-		if c.Theirs != 0 {
-			ratios = append(ratios, float64(c.Ours/c.Theirs))
+// PowerOf sums up the power of the tests behind findings.
+func PowerOf(findings ...Finding) Power {
+	caught := map[bool][]float64{}
+	for _, f := range findings {
+		for _, o := range f.Outcomes {
+			if share := o.catches(); o.sampled() && !math.IsInf(share, 0) {
+				caught[o.Shift] = append(caught[o.Shift], share)
+			}
 		}
 	}
-	switch {
-	case t.Evidence != "" || len(ratios) == 0:
-		return t.Evidence
-	case len(ratios) == 1:
-		return fmt.Sprintf("Simulation gives %.3f times the formula.", ratios[0])
-	}
-	return fmt.Sprintf("In %d comparisons, simulation gives %.3f to %.3f times the formula.", len(ratios), slices.Min(ratios), slices.Max(ratios))
+	return Power{median(caught[false]), median(caught[true])}
 }
 
-// outcome says how the comparisons with sampling error came out.
-func (t trial) outcome() string {
-	var sentences []string
-	switch c, ok := t.worst(Inside); {
-	case !ok:
-	case c.Low == c.High:
-		sentences = append(sentences, fmt.Sprintf("The largest gap is %.1f standard errors, and chance explains up to %.1f.", math.Abs(c.Z()), t.limit(c)))
-	case c.Z() == 0:
-		sentences = append(sentences, "No gap is larger than is allowed.")
-	default:
-		sentences = append(sentences, fmt.Sprintf("The largest gap is %.1f standard errors more than is allowed, and chance explains up to %.1f.", math.Abs(c.Z()), t.limit(c)))
+// MedianGap is the median size of the gaps of the sampled numbers, as a share of theirs.
+func MedianGap(findings ...Finding) float64 {
+	var gaps []float64
+	for _, f := range findings {
+		for _, o := range f.Outcomes {
+			if o.sampled() && !o.Shift && o.Theirs != 0 {
+				gaps = append(gaps, math.Abs(o.Gap()))
+			}
+		}
 	}
-	if c, ok := t.worst(Outside); ok {
-		sentences = append(sentences, fmt.Sprintf("The smallest difference is %.1f standard errors, and %g are needed.", math.Abs(c.Z()), c.Errors))
+	return median(gaps)
+}
+
+func median(values []float64) float64 {
+	if len(values) == 0 {
+		return math.NaN()
 	}
-	return strings.Join(sentences, " ")
+	slices.Sort(values)
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }

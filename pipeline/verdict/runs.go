@@ -13,16 +13,36 @@ const (
 	bootstrapCount = 31
 )
 
-// TableAgainst holds a table to the cells that another run wrote for it.
+// TableAgainst holds a table to the cells that another run wrote for it. A cell that only one of them has is a difference.
+// If either run is rough the limits are wider, but that does not reach cells whose trials the experiment sets.
 func TableAgainst(t *tables.Table, listed []Listed, rough bool) []Check {
 	var checks []Check
+	paired := map[CellName]bool{}
 	for _, theirs := range listed {
-		if ours, ok := Locate(t, theirs.Row, theirs.Column); ok && !ours.Derived {
-			checks = append(checks, againstRun(ours, theirs.Cell, rough))
+		ours, found := Locate(t, theirs.Row, theirs.Column)
+		switch {
+		case !found || !ours.Filled():
+			checks = append(checks, Check{
+				Whose: OtherRun, Place: Place{Row: theirs.Row, Column: theirs.Column}, Statement: theirs.asWritten(), Evidence: noCell,
+				Comparisons: []Comparison{Exactly(math.NaN(), float64(theirs.Value))},
+			})
+		case !ours.Derived:
+			checks = append(checks, againstRun(ours, theirs.Cell, rough && !ours.OwnTrials))
+		}
+		paired[CellName{ours.Row, ours.Column}] = true
+	}
+	for _, row := range t.Rows {
+		for j, cell := range row.Cells {
+			ours := Number{Row: row.Name, Column: t.Columns[j].Name, Cell: cell, Decimals: row.Decimals}
+			if cell.Filled() && !paired[CellName{ours.Row, ours.Column}] {
+				checks = append(checks, ours.Check(OtherRun, noCell, Exactly(float64(cell.Value), math.NaN())))
+			}
 		}
 	}
 	return checks
 }
+
+const noCell = "has no such cell"
 
 // PointsAgainst pairs the points that two figures have at the same x. Points placed adaptively may have no partner.
 func PointsAgainst(ours, theirs []Number, rough bool) []Check {

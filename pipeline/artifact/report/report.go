@@ -24,6 +24,13 @@ type Page struct {
 	NotRerun []provenance.Copy
 }
 
+// An Equation is a formula that is cited by name.
+type Equation struct {
+	Name    string // as it is cited, such as "(20)" or "Proposition 1"
+	Formula string // in plain Unicode
+	Meaning string // a sentence that says what it is, and defines its symbols
+}
+
 // An Output is one rerun.
 type Output struct {
 	provenance.Record
