@@ -44,6 +44,8 @@ type Output struct {
 	// Printed makes checks of those numbers. By default the file has the columns row, column and value,
 	// and perhaps table, std and se, and the table must agree with it within both sides' errors.
 	Printed func(published *verdict.Sheet, name string, ours experiment.Result) ([]verdict.Check, error)
+	// OwnProtocol is set if the paper profile measures this output in another way, so that it cannot be held to the reference run.
+	OwnProtocol bool
 	// ReadPoints reads the figure's CSV, if the Result gives it a form of its own.
 	ReadPoints func(*verdict.Sheet) ([]verdict.Number, error)
 }
