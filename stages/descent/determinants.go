@@ -36,12 +36,12 @@ func determinantChecks(table *formulaTable, means map[preserving.Law]pipeline.No
 	}
 	const regime = "in any dimension; tested on 3 × 3 examples"
 	checks := []verdict.Check{
-		citing(verdict.Claim(verdict.Ours, "examples", "A matrix with independent entries is determinant preserving, and so is a fixed matrix plus a random multiple of one of rank 1.",
-			row(preserving.Entries, "independent entries: A"), row(preserving.RankOne, "random multiple of rank 1: B")), preservingEquation),
+		verdict.Claim(verdict.Ours, "examples", "A matrix with independent entries is determinant preserving, and so is a fixed matrix plus a random multiple of one of rank 1.",
+			row(preserving.Entries, "independent entries: A"), row(preserving.RankOne, "random multiple of rank 1: B")),
 		verdict.Claim(verdict.Claimed, "lemma4", "Sums and products of independent determinant-preserving matrices are determinant preserving.",
-			row(preserving.Sum, "Lemma 4: A + B"), row(preserving.Product, "Lemma 4: ABᵀ")).In("Section 4, Lemma 4", regime, preservingEquation),
+			row(preserving.Sum, "Lemma 4: A + B"), row(preserving.Product, "Lemma 4: ABᵀ")).In("Section 4, Lemma 4", regime),
 		verdict.Claim(verdict.Claimed, "lemma5", "The sum of abᵀ over a Poisson number of independent pairs of random vectors a and b is determinant preserving.",
-			row(preserving.PoissonGram, "Lemma 5: Σ abᵀ, Poisson rows")).In("Section 4, Lemma 5", regime, preservingEquation),
+			row(preserving.PoissonGram, "Lemma 5: Σ abᵀ, Poisson rows")).In("Section 4, Lemma 5", regime),
 		verdict.Claim(verdict.Claimed, "lemma6", "For a Poisson number of independent pairs of random vectors a and b, with γ pairs on average, the matrix of the products aᵢᵀbⱼ has mean determinant exp(−γ) det(I + γE[baᵀ]).",
 			row(preserving.PoissonKernel, "Lemma 6: (aᵢᵀbⱼ), Poisson rows")).In("Section 4, Lemma 6", regime),
 		verdict.Claim(verdict.Claimed, "lemma8", "For exactly k independent pairs of random vectors a and b in d dimensions, the mean determinant of the sum of abᵀ is k(k − 1)…(k − d + 1)/kᵈ times the determinant of its mean.",
@@ -49,10 +49,10 @@ func determinantChecks(table *formulaTable, means map[preserving.Law]pipeline.No
 			In("Appendix B, Lemma 8", "for k ≥ d; tested on one example with k = 4 and d = 3"),
 	}
 	table.startGroup()
-	return append(checks, citing(verdict.Claim(verdict.Ours, "counterexamples", "The conditions are needed: the formulas fail at rank 2, without independence, and with a fixed number of pairs in place of a Poisson number.",
+	return append(checks, verdict.Claim(verdict.Ours, "counterexamples", "The conditions are needed: the formulas fail at rank 2, without independence, and with a fixed number of pairs in place of a Poisson number.",
 		row(preserving.RankTwo, "random multiple of rank 2").Refutes(),
 		row(preserving.DependentSum, "dependent sum: A + Aᵀ").Refutes(),
 		row(preserving.DependentProduct, "dependent product: AAᵀ").Refutes(),
 		row(preserving.FixedGram, "Lemma 5 with fixed rows").Refutes(),
-		row(preserving.FixedKernel, "Lemma 6 with fixed rows").Refutes()), preservingEquation))
+		row(preserving.FixedKernel, "Lemma 6 with fixed rows").Refutes()))
 }

@@ -24,7 +24,7 @@ var riskPanels = []riskPanel{
 }
 
 func figure1(b *experiment.Builder) func() experiment.Result {
-	g, published := b.Grid(b.Load(figure1File)), figure1Points.overlay(b, figure1Published, experiment.FigurePoint)
+	g, published := b.Grid(b.Load(figure1File)), figure1Points.shipped(b, figure1Published)
 	return func() experiment.Result {
 		r := g.Result()
 		r.Table = nil
@@ -86,7 +86,7 @@ func placeOf(c experiment.GridCell) string {
 }
 
 func exactGaussianCheck(g *experiment.Grid) verdict.Check {
-	check := verdict.Claim(verdict.Ours, "exact-gaussian", "Our simulation of the mean squared error on Gaussian rows gives the exact answer, wherever that is known.")
+	check := verdict.Claim(verdict.Ours, "exact-gaussian", "Our simulation of the mean squared error on Gaussian rows gives the exact answer of the inverse Wishart formula, wherever that applies.")
 	for _, line := range g.LinesOf("mse") {
 		for _, c := range line.Cells {
 			if n, d := N.Of(c.Setting), D.Of(c.Setting); n > d || kappaOf(line) == 1 {
@@ -94,7 +94,7 @@ func exactGaussianCheck(g *experiment.Grid) verdict.Check {
 			}
 		}
 	}
-	return citing(check, estimatorEquation, wishartEquation)
+	return check
 }
 
 // implicitRidgeCheck allows Gaussian rows the gap of order 1/d that the paper conjectures.
@@ -109,5 +109,5 @@ func implicitRidgeCheck(g *experiment.Grid) verdict.Check {
 			check.Comparisons = append(check.Comparisons, verdict.Against(c.Value(), formula).Within(1/float64(d)).Labelled(placeOf(c)))
 		}
 	}
-	return citing(check, estimatorEquation, ridgeEquation, theorem2Equation).Saying(fmt.Sprintf("At d = %d the two lengths differ by at most %.4f.", d, widest))
+	return check.Saying(fmt.Sprintf("At d = %d the two lengths differ by at most %.4f.", d, widest))
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func figure1Curve(panel string, log10Kappa float64) string {
-	return fmt.Sprintf("panel %s, log10_kappa %.6g", panel, log10Kappa)
+	return fmt.Sprintf("panel %s, κ = %.6g", panel, math.Pow(10, log10Kappa))
 }
 
 var figure1Points = figureFile{
@@ -33,16 +33,20 @@ var figure1Points = figureFile{
 }
 
 func figure1Checks(file *verdict.Sheet, name string, ours experiment.Result) ([]verdict.Check, error) {
-	const decimals, unit = 4, 1e-4 // as read from the figure
-	return figure1Points.checks(file, name, ours, func(ours verdict.Number, theirs publishedPoint) verdict.Check {
-		printed := experiment.TableCell(theirs.Estimate).Text(decimals)
-		if math.IsNaN(theirs.SE) {
-			theirs.SE = float64(ours.Std) // the spread of our own means of as many trials, which is 0 for n > d
-		}
-		theirs.SE = math.Hypot(theirs.SE, unit/math.Sqrt(12))
-		c := verdict.Compare(verdict.EstimateOf(ours.Cell), theirs.Estimate)
-		c.Freedom = iid.PaperTrials - 1 // A published error is itself estimated from the paper's few trials.
-		ours.Decimals = decimals
-		return ours.Check(verdict.Printed, printed, c)
-	})
+	return figure1Points.checks(file, name, ours, compareRisk)
+}
+
+func compareRisk(ours estimate.Estimate, theirs publishedPoint) (verdict.Comparison, bool) {
+	const lastDigit = 1e-4 // as read from the figure
+	// In panel b for n > d, every trial recovers w*. The norm is then 1 by algebra, and agreement would show nothing.
+	if ours.SE == 0 && math.Abs(ours.Value-theirs.Value) < lastDigit {
+		return verdict.Comparison{}, false
+	}
+	if math.IsNaN(theirs.SE) {
+		theirs.SE = ours.Std // the spread of our own means of as many trials
+	}
+	theirs.SE = math.Hypot(theirs.SE, lastDigit/math.Sqrt(12))
+	c := verdict.Compare(ours, theirs.Estimate)
+	c.Freedom = iid.PaperTrials - 1 // A published error is itself estimated from the paper's few trials.
+	return c, true
 }

@@ -24,10 +24,10 @@ var (
 )
 
 func (want knownMinimum) check(over, regime string, got forecast.Minimum) verdict.Check {
-	statement := fmt.Sprintf("With %s and condition number %g, the error of Theorem 1 dips to %g at %s = %d. That beats the error of 1 from guessing zero for every weight.", regime, want.kappa, want.mse, over, want.at)
+	statement := fmt.Sprintf("With %s and condition number %.0f, the error of Theorem 1 dips to %g at %s = %d. That beats the error of 1 from guessing zero for every weight.", regime, want.kappa, want.mse, over, want.at)
 	check := verdict.Claim(verdict.Ours, fmt.Sprintf("minimum-kappa-%g", want.kappa), statement,
 		verdict.Exactly(got.At, want.at), verdict.Exactly(got.MSE, want.mse).RoundsTo(math.Pow10(-want.digits)))
-	return citing(check, estimatorEquation, ridgeEquation, theorem1Equation).
+	return check.
 		Saying(fmt.Sprintf("The least error is %.8f, at %s = %d. The digits that it must match are from a separate NumPy implementation of ours, not from the paper.", got.MSE, over, got.At))
 }
 

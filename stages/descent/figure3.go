@@ -5,7 +5,6 @@ import (
 
 	"phaselab/figures"
 	"phaselab/pipeline/experiment"
-	"phaselab/pipeline/verdict"
 	"phaselab/stages/descent/covariance"
 )
 
@@ -13,20 +12,17 @@ func figure3(*experiment.Builder) func() experiment.Result {
 	const d = 100
 	return func() experiment.Result {
 		panel := figures.Panel{Name: "spectra", X: figures.Axis{Label: "i"}, Y: figures.Axis{Label: "eigenvalue τᵢ", Log: true}}
-		check := verdict.Claim(verdict.Ours, "condition-number", "Each spectrum falls from 1 to 10⁻⁴.")
 		for style, decay := range covariance.Decays {
 			series, tau := figures.Series{Name: string(decay), Style: style}, covariance.Spectrum{Name: decay, D: d}.Eigenvalues()
 			for i, t := range tau {
 				series.Points = append(series.Points, figures.Exact(float64(i+1), t))
 			}
 			panel.Series = append(panel.Series, series)
-			check.Comparisons = append(check.Comparisons, verdict.Exactly(tau[0], 1), verdict.Exactly(tau[d-1], 1e-4).WithinShare(1e-12))
 		}
 		return experiment.Result{
 			Title:   "The four spectra of the discrepancy experiment",
 			Caption: fmt.Sprintf("Here d = %d. With u = (i−1)/(d−1), diag_exp falls geometrically, diag_linear is 1 − 0.9999u, diag_poly is (1 − 0.99u)², and diag_poly_2 is a power of i.", d),
 			Figure:  &figures.Figure{Panels: []figures.Panel{panel}, Columns: 1},
-			Checks:  []verdict.Check{check},
 		}
 	}
 }

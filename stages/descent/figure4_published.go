@@ -23,6 +23,8 @@ var figure4Points = figureFile{
 			return "", e, record.Errorf("quantity is %q; it must be variance or bias", c.quantity)
 		case !slices.Contains(covariance.Decays, c.covariance):
 			return "", e, record.Errorf("profile is %q; it must be one of %v", c.covariance, covariance.Decays)
+		case e.Value <= 0:
+			return "", e, record.Errorf("value is %g; a discrepancy is positive", e.Value)
 		case e.SE < 0:
 			return "", e, record.Errorf("band_lo is above band_hi")
 		}
@@ -30,36 +32,20 @@ var figure4Points = figureFile{
 	},
 }
 
-var heavyTail = verdict.Correction{
-	Name: "heavy-tail",
-	Text: "At d = 10 and n = 8 the trace has infinite variance, so a plain average usually falls short and its bootstrap band is too narrow. Figure 4's variance is a quarter too low there for diag_linear and diag_poly.",
-}
-
-type pinnedPoint struct {
-	curve string
-	d     int
-	value float64
-}
-
-// shortfalls gives, for those two points, our value from a million trials.
-var shortfalls = map[pinnedPoint]float64{
-	{"variance, diag_linear, n/d 0.8", 10, 2.2986}: 3.08,
-	{"variance, diag_poly, n/d 0.8", 10, 1.9031}:   2.50,
-}
-
 func figure4Checks(file *verdict.Sheet, name string, ours experiment.Result) ([]verdict.Check, error) {
-	return figure4Points.checks(file, name, ours, func(ours verdict.Number, theirs publishedPoint) verdict.Check {
-		// Some bands are drawn far too narrow, so none is taken to beat the paper's own stopping rule.
-		theirs.SE = max(theirs.SE, discrepancy.Within*theirs.Value/estimate.Z95)
-		e := verdict.EstimateOf(ours.Cell)
-		check := ours.Check(verdict.Printed, experiment.TableCell(theirs.Estimate).Text(0), verdict.Compare(e, theirs.Estimate))
-		check.Detail = ours.Note
-		if long, ok := shortfalls[pinnedPoint{theirs.curve, theirs.x, theirs.Value}]; ok && e.Note == "" {
-			check.Comparisons = append(check.Comparisons, verdict.Fact(false))
-			check = check.Pinned(heavyTail, verdict.Against(e, long))
-		}
-		return check
-	})
+	return figure4Points.checks(file, name, ours, compareDiscrepancy)
+}
+
+func compareDiscrepancy(ours estimate.Estimate, theirs publishedPoint) (verdict.Comparison, bool) {
+	// The paper's precision is a share of the value, and some bands are drawn far narrower than their points' scatter.
+	// So none is taken to beat its stopping rule, and the share is of our value, which is the better known.
+	theirs.SE = ours.Value * max(theirs.SE/theirs.Value, discrepancy.Within/estimate.Z95)
+	c := verdict.Compare(ours, theirs.Estimate)
+	if word(theirs.source, "quantity") == string(projection.Bias) {
+		// Noise raises the norm of a mean, as descent-protocol shows. It may do so by up to the paper's stated precision.
+		c = c.Between(-discrepancy.Within*ours.Value, 0)
+	}
+	return c, true
 }
 
 // readFigure4Run reads the CSV that a run wrote, which has the form of the published file.

@@ -13,17 +13,20 @@ const target = "descent"
 
 // Paper is what the kit runs.
 var Paper = artifact.Paper{
-	Title:    "Exact expressions for double descent and implicit regularization via surrogate random design",
-	Short:    "Double descent",
-	Package:  reflect.TypeFor[point]().PkgPath(),
-	Measures: measures,
-	Keys:     experiment.Keys{N, design, trials, D, ratio, Covariance, Kappa, Noise},
+	Title:     "Exact expressions for double descent and implicit regularization via surrogate random design",
+	Short:     "Double descent",
+	Package:   reflect.TypeFor[point]().PkgPath(),
+	About:     about,
+	Equations: equations,
+	Measures:  measures,
+	Keys:      experiment.Keys{N, design, trials, D, ratio, Covariance, Kappa, Noise},
 	Outputs: []artifact.Output{
 		{Name: "descent-figure1", Target: target, Add: figure1, File: figure1File, Published: figure1Published, Printed: figure1Checks},
 		{Name: "descent-figure2", Target: target, Add: figure2, File: figure2File},
 		{Name: "descent-figure3", Target: target, Add: figure3},
 		{Name: "descent-figure4", Target: target, Add: figure4, File: figure4File, Published: figure4Published, Printed: figure4Checks, ReadPoints: readFigure4Run},
 		{Name: "descent-slopes", Target: target, Add: slopes},
+		{Name: "descent-protocol", Target: target, Add: protocol},
 		{Name: "descent-saving", Target: target, Add: saving},
 		{Name: "descent-surrogate", Target: target, Add: surrogateFormulas},
 		{Name: "descent-determinants", Target: target, Add: determinants},

@@ -72,14 +72,14 @@ func (f figureFile) readPoint(record sheet.Record) (p publishedPoint, err error)
 
 func word(record sheet.Record, column string) string { return strings.ToLower(record.Text(column)) }
 
-// overlay reads the shipped file as points to draw, by curve.
-func (f figureFile) overlay(b *experiment.Builder, path string, draw func(x float64, e estimate.Estimate) figures.Point) map[string][]figures.Point {
+// shipped reads the file that the program carries, by curve. It is for overlays and checks, never for a stage.
+func (f figureFile) shipped(b *experiment.Builder, path string) map[string][]figures.Point {
 	curves := map[string][]figures.Point{}
 	if file := b.Published(path); file != nil {
 		points, err := f.read(file)
 		b.Fail(err)
 		for _, p := range points {
-			curves[p.curve] = append(curves[p.curve], draw(float64(p.x), p.Estimate))
+			curves[p.curve] = append(curves[p.curve], experiment.FigurePoint(float64(p.x), p.Estimate))
 		}
 	}
 	return curves
@@ -90,16 +90,31 @@ func pointOf(curve string, x int, e estimate.Estimate) verdict.Number {
 	return verdict.Number{Row: curve, Column: strconv.Itoa(x), Point: true, Cell: experiment.TableCell(e)}
 }
 
-// checks makes a check of each published point, given ours at the same place.
-func (f figureFile) checks(file *verdict.Sheet, name string, ours experiment.Result, rule func(ours verdict.Number, theirs publishedPoint) verdict.Check) ([]verdict.Check, error) {
+// A pointRule compares a published point with ours at the same place, or reports that there is nothing to compare.
+type pointRule func(ours estimate.Estimate, theirs publishedPoint) (c verdict.Comparison, compared bool)
+
+// checks makes one check of each published curve. Each point has a matrix of its own size, and so draws of its own.
+func (f figureFile) checks(file *verdict.Sheet, name string, ours experiment.Result, rule pointRule) ([]verdict.Check, error) {
 	points, err := f.read(file)
-	checks := make([]verdict.Check, len(points))
-	for i, theirs := range points {
-		j := slices.IndexFunc(ours.Points, func(p verdict.Number) bool { return p.Row == theirs.curve && p.Column == strconv.Itoa(theirs.x) })
-		if j < 0 {
+	var curves []string
+	comparisons := map[string][]verdict.Comparison{}
+	for _, theirs := range points {
+		i := slices.IndexFunc(ours.Points, func(p verdict.Number) bool { return p.Row == theirs.curve && p.Column == strconv.Itoa(theirs.x) })
+		if i < 0 {
 			return nil, theirs.source.Errorf("%s has no point at %d for %s", name, theirs.x, theirs.curve)
 		}
-		checks[i] = rule(ours.Points[j], theirs)
+		c, compared := rule(verdict.EstimateOf(ours.Points[i].Cell), theirs)
+		if !compared {
+			continue
+		}
+		if comparisons[theirs.curve] == nil {
+			curves = append(curves, theirs.curve)
+		}
+		comparisons[theirs.curve] = append(comparisons[theirs.curve], c.Labelled(fmt.Sprintf("%s = %d", f.x, theirs.x)))
+	}
+	checks := make([]verdict.Check, len(curves))
+	for i, curve := range curves {
+		checks[i] = verdict.Curve(curve, comparisons[curve], verdict.Sharing{})
 	}
 	return checks, err
 }

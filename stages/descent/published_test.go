@@ -3,6 +3,7 @@ package descent
 import (
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"phaselab/internal/sheet"
@@ -20,24 +21,56 @@ func shipped(t *testing.T, path string) *verdict.Sheet {
 	return file
 }
 
-func TestEveryPointOfFigure4IsJudged(t *testing.T) {
-	file := shipped(t, figure4Published)
-	points, err := figure4Points.read(file)
+// committed reads Figure 4's points from the results that the repository holds.
+func committed(t *testing.T) experiment.Result {
+	t.Helper()
+	points, err := readFigure4Run(shipped(t, "results/figures/descent-figure4.csv"))
 	if err != nil || len(points) != 348 {
 		t.Fatal(len(points), err)
 	}
-	for factor, want := range map[float64]string{1: "346 reproduced, 2 known to differ, 0 different", 2: "348 different"} {
-		var ours experiment.Result
-		for _, p := range points {
-			value := 1.1 * p.Value // within the paper's stopping rule, however narrow the band is drawn
-			if long, ok := shortfalls[pinnedPoint{p.curve, p.x, p.Value}]; ok {
-				value = long
-			}
-			ours.Points = append(ours.Points, pointOf(p.curve, p.x, estimate.WithError(factor*value, value/200)))
+	return experiment.Result{Points: points}
+}
+
+// differentCurves judges Figure 4 with some published points and their bands multiplied by a factor.
+func differentCurves(t *testing.T, factor float64, chosen func(publishedPoint) bool) (curves []string) {
+	t.Helper()
+	checks, err := figure4Points.checks(shipped(t, figure4Published), "figure", committed(t), func(ours estimate.Estimate, theirs publishedPoint) (verdict.Comparison, bool) {
+		if chosen(theirs) {
+			theirs.Value, theirs.SE = factor*theirs.Value, factor*theirs.SE
 		}
-		checks, err := figure4Checks(file, "figure", ours)
-		if got := verdict.Tally(verdict.Judge("figure", checks, verdict.FalseAlarms)); err != nil || got != want {
-			t.Errorf("times %g: %s, %v", factor, got, err)
+		return compareDiscrepancy(ours, theirs)
+	})
+	if err != nil || len(checks) != 24 {
+		t.Fatal(len(checks), err)
+	}
+	const outputs = 40 // more than share the false alarms in a whole run, so the limits are no narrower than there
+	for _, f := range verdict.Judge("figure", checks, verdict.FalseAlarms/outputs) {
+		if f.Verdict != verdict.Reproduced {
+			curves = append(curves, f.Row)
+		}
+	}
+	return curves
+}
+
+func TestAShiftOfFigure4IsCaught(t *testing.T) {
+	if curves := differentCurves(t, 1, func(publishedPoint) bool { return true }); curves != nil {
+		t.Errorf("as published, these differ: %v", curves)
+	}
+	for _, quantity := range quantities {
+		for _, factor := range []float64{0.85, 1.15} {
+			curves := differentCurves(t, factor, func(p publishedPoint) bool { return strings.HasPrefix(p.curve, string(quantity)) })
+			t.Logf("%s times %g: %d curves differ", quantity, factor, len(curves))
+			if curves == nil {
+				t.Errorf("the %s points pass when multiplied by %g", quantity, factor)
+			}
+		}
+	}
+}
+
+func TestOneWrongPointOfFigure4NamesItsCurve(t *testing.T) {
+	for _, curve := range []string{"variance, diag_exp, n/d 0.4", "bias, diag_poly, n/d 0.8"} {
+		if got := differentCurves(t, 2, func(p publishedPoint) bool { return p.curve == curve && p.x == 20 }); !slices.Equal(got, []string{curve}) {
+			t.Errorf("doubling a point of %s: %v differ", curve, got)
 		}
 	}
 }

@@ -92,11 +92,11 @@ func savingChecks(pairs []estimatorPair, d, pilotTrials int) []verdict.Check {
 	}
 	return []verdict.Check{
 		verdict.Claim(verdict.Claimed, "plain-needs-millions", "Measuring the bias discrepancy to ±12.5% by plain averaging can take over two million trials.", verdict.Exactly(slices.Max(needs), papersTrials).AtLeast()).
-			In("Appendix F", "near d = 100", discrepancyEquation).
+			In("Appendix F", "near d = 100").
 			Saying(fmt.Sprintf("At d = %d the hardest point would take about %.2g million, to judge by its first %d trials.", d, slices.Max(needs)/1e6, pilotTrials)),
-		citing(verdict.Claim(verdict.Ours, "few-trials", "Our variance-reduced estimator measures every bias discrepancy at d = 100 to ±12.5% within 20,000 trials.", verdict.Exactly(ran, mostTrials).AtMost(), verdict.Fact(!capped)), discrepancyEquation).
+		verdict.Claim(verdict.Ours, "few-trials", "Our variance-reduced estimator measures every bias discrepancy at d = 100 to ±12.5% within 20,000 trials.", verdict.Exactly(ran, mostTrials).AtMost(), verdict.Fact(!capped)).
 			Saying(fmt.Sprintf("At d = %d the most that a point took is %d.", d, ran)),
-		citing(verdict.Claim(verdict.Ours, "hundredfold", "For the same precision in the bias discrepancy at d = 100, our estimator needs under a hundredth of the trials of plain averaging.", verdict.Exactly(slices.Min(savings), leastSaving).AtLeast()), discrepancyEquation).
+		verdict.Claim(verdict.Ours, "hundredfold", "For the same precision in the bias discrepancy at d = 100, our estimator needs under a hundredth of the trials of plain averaging.", verdict.Exactly(slices.Min(savings), leastSaving).AtLeast()).
 			Saying(fmt.Sprintf("At d = %d plain averaging would need %.0f to %.0f times as many.", d, slices.Min(savings), slices.Max(savings))),
 	}
 }

@@ -59,11 +59,11 @@ func (c curve) slopeFrom(least float64) estimate.Estimate {
 
 func slopeCheck(quantity projection.Quantity, slopes []float64) verdict.Check {
 	check := verdict.Claim(verdict.Claimed, string(quantity)+"-slope",
-		fmt.Sprintf("On Gaussian rows, the share by which the %s misses Theorem 1 falls as 1/d. The paper conjectures this from its Figure 4.", quantity))
+		fmt.Sprintf("On Gaussian rows, the %s discrepancy, which is the share by which that term of Theorem 1 is off, falls as 1/d. The paper conjectures this from its Figure 4.", quantity))
 	for _, slope := range slopes {
 		check.Comparisons = append(check.Comparisons, verdict.Exactly(slope, claimedSlope).Within(slopeRoom))
 	}
-	return check.In("Section 5, Figure 4", "as d grows with n/d fixed below 1", estimatorEquation, ridgeEquation, theorem1Equation, discrepancyEquation).
+	return check.In("Section 5, Figure 4", "as d grows with n/d fixed below 1").
 		Saying(fmt.Sprintf("Over the larger d of the figure, the %d curves have slopes from %.2f to %.2f on log axes. A fall as 1/d has slope %d, and we allow %g either way.",
 			len(slopes), slices.Min(slopes), slices.Max(slopes), claimedSlope, slopeRoom))
 }

@@ -70,8 +70,8 @@ func surrogateLemmas(under, square, over surrogate.Means, weighted surrogate.Wei
 	inverseScale, rate := above.Variance()/theory.TraceInverse(tau), float64(weightedN-surrogate.WeightedDimension)
 	atN := func(n int) string { return fmt.Sprint(", n = ", n) }
 	few, equal, many := atN(surrogateUnder), atN(len(tau)), atN(surrogateOver)
-	claim := func(name, section, regime, statement string, cites ...verdict.Equation) verdict.Check {
-		return verdict.Claim(verdict.Claimed, name, statement).In(section, regime, append([]verdict.Equation{estimatorEquation, ridgeEquation, surrogateEquation}, cites...)...)
+	claim := func(name, section, regime, statement string) verdict.Check {
+		return verdict.Claim(verdict.Claimed, name, statement).In(section, regime)
 	}
 
 	return []lemma{
@@ -81,12 +81,12 @@ func surrogateLemmas(under, square, over surrogate.Means, weighted surrogate.Wei
 			{"lemma1-over", "Lemma 1: rows, weighted", weightedN, weighted.Rows, rate},
 		}},
 		{claim("lemma2", "Lemma 2, proved in Appendix D", "for n < d",
-			"Under the surrogate design, the projection I − X⁺X onto the directions that the rows miss has mean λ(Σ + λI)⁻¹. This gives the bias in Theorem 1.", theorem1Equation), []lemmaMean{
+			"Under the surrogate design, the projection I − X⁺X onto the directions that the rows miss has mean λ(Σ + λI)⁻¹. This gives the bias in Theorem 1."), []lemmaMean{
 			{"lemma2-first", "Lemma 2: (I − X⁺X)₁₁" + few, below.Bias()[0], under.Residual[0], 1 - share},
 			{"lemma2-last", "Lemma 2: (I − X⁺X)₅₅" + few, below.Bias()[last], under.Residual[last], 1 - share},
 		}},
 		{claim("lemma3", "Lemma 3, restated as Lemma 10 in Appendix C", "for n < d",
-			"Under the surrogate design, tr (XᵀX)⁺ has mean (1 − α)/λ. This gives the variance in Theorem 1.", theorem1Equation), []lemmaMean{
+			"Under the surrogate design, tr (XᵀX)⁺ has mean (1 − α)/λ. This gives the variance in Theorem 1."), []lemmaMean{
 			{"lemma3", "Lemma 3: tr (XᵀX)⁺" + few, below.Variance(), under.Trace, 1 / below.Lambda},
 		}},
 		{claim("lemma7", "Appendix A, Lemma 7", "for n > d",
@@ -100,13 +100,13 @@ func surrogateLemmas(under, square, over surrogate.Means, weighted surrogate.Wei
 			{"lemma11-last", "Lemma 11: (XᵀX)⁻¹₅₅" + many, inverseScale / tau[last], over.Inverse[last], 1 / (excess * tau[last])},
 		}},
 		{claim("theorem1", "Theorem 1, proved in Appendix C", "for every n and d",
-			"Theorem 1 gives the exact mean squared error under the surrogate design, with fewer rows than features, as many, or more.", theorem1Equation), []lemmaMean{
+			"Theorem 1 gives the exact mean squared error under the surrogate design, with fewer rows than features, as many, or more."), []lemmaMean{
 			{"theorem1-under", "Theorem 1: MSE" + few, below.Risk(w, 1).MSE(), under.MSE, below.Risk(w, 1).Bias + 1/below.Lambda},
 			{"theorem1-square", "Theorem 1: MSE" + equal, at.Risk(w, 1).MSE(), square.MSE, d * d / floats.Sum(tau)},
 			{"theorem1-over", "Theorem 1: MSE" + many, above.Risk(w, 1).MSE(), over.MSE, theory.TraceInverse(tau) / excess},
 		}},
 		{claim("theorem2", "Theorem 2, proved in Appendix D", "for every n and d, and any response",
-			"Under the surrogate design the average fit is a ridge regression, even if the response is not linear.", theorem2Equation), []lemmaMean{
+			"Under the surrogate design the average fit is a ridge regression, even if the response is not linear."), []lemmaMean{
 			{"theorem2-under-first", "Theorem 2: (X⁺y)₁" + few, below.Estimator(v)[0], under.Cubic[0], 3 * share * w[0]},
 			{"theorem2-under-last", "Theorem 2: (X⁺y)₅" + few, below.Estimator(v)[last], under.Cubic[last], 3 * share * w[last]},
 			{"theorem2-square", "Theorem 2: (X⁺y)₁" + equal, at.Estimator(v)[0], square.Cubic[0], w[0]},

@@ -128,3 +128,26 @@ func TestAPointThatHitsTheCapIsMarked(t *testing.T) {
 		t.Errorf("got %+v", r)
 	}
 }
+
+// With Σ = I the variance discrepancy is known, and at d − n = 8 a plain average of the trace is well behaved.
+func TestProtocolDoublesUntilTheBandIsNarrow(t *testing.T) {
+	const d, n, first = 12, 4, 32
+	plan := fixed(variance, covariance.Isotropic, d, n, first)
+	plan.Cap = 1 << 20
+	results, err := Protocol{Plan: plan, Within: 0.25, Runs: 20}.Run(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, covered := n/(d-n-1.0)/theory.New(plan.Spectrum.Eigenvalues(), n).Variance()-1, 0
+	for i, r := range results {
+		if r.Capped || r.Half > 0.25*r.Value || r.Trials == first || r.Trials&(r.Trials-1) != 0 || i > 0 && r == results[0] {
+			t.Errorf("run %d ended at %+v", i, r)
+		}
+		if math.Abs(r.Value-want) <= r.Half {
+			covered++
+		}
+	}
+	if covered < 16 {
+		t.Errorf("%d of 20 bands cover %g", covered, want)
+	}
+}

@@ -123,15 +123,7 @@ type Pilot struct{ Plan Plan }
 
 // Run returns the band that the first round gives.
 func (p Pilot) Run(ctx context.Context) (Result, error) {
-	shards := p.Plan.round(0, p.Plan.First)
-	means := make([][][]float64, len(shards))
-	for i, shard := range shards {
-		var err error
-		if means[i], err = shard.Run(ctx); err != nil {
-			return Result{}, err
-		}
-	}
-	return p.Plan.estimate(shards, means)
+	return p.Plan.double(ctx, math.Inf(1))
 }
 
 // Units counts the trials.
