@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 )
 
@@ -29,9 +30,20 @@ func (a Axis) position(v float64) float64 {
 	return min(max(v, -largest), largest)
 }
 
+// value is the inverse of position.
+func (a Axis) value(position float64) float64 {
+	if a.logarithmic() {
+		return math.Pow(10, position)
+	}
+	return position
+}
+
+// An interval is a range of positions.
+type interval struct{ low, high float64 }
+
 // span returns the positions between which the axis runs if it is to cover the values.
-func (a Axis) span(values []float64) (low, high float64) {
-	low, high = math.Inf(1), math.Inf(-1)
+func (a Axis) span(values []float64) interval {
+	low, high := math.Inf(1), math.Inf(-1)
 	if len(a.Names) > 0 {
 		low, high = -0.4, float64(len(a.Names))-0.6
 	}
@@ -53,25 +65,31 @@ func (a Axis) span(values []float64) (low, high float64) {
 	// A range too short for ticks to tell its ends apart is widened.
 	size := max(math.Abs(low), math.Abs(high))
 	if a.logarithmic() && high-low < 1e-9 || size < 1e-270 {
-		return low - 1, high + 1
+		return interval{low - 1, high + 1}
 	}
 	if high-low <= 1e-12*size {
-		return low - size/10, high + size/10
+		return interval{low - size/10, high + size/10}
 	}
-	return low, high
+	return interval{low, high}
 }
 
-// setUp gives gonum's axis a range that covers the values, and ticks that suit its length.
-func (a Axis) setUp(axis *plot.Axis, values []float64, length vg.Length, horizontal bool) {
-	low, high := a.span(values)
-	room := (high - low) * float64(inset/(length-2*inset))
-	axis.Min, axis.Max = low-room, high+room
-	// gonum asks for the ticks many times over. None is put right in a corner.
-	axis.Tick.Marker = plot.ConstantTicks(ticker{a, axis.Tick.Label, length - inset, horizontal}.Ticks(low-room/2, high+room/2))
+// setUp gives gonum's axis a range that covers the span with some padding at either end, and ticks that suit its length.
+func (a Axis) setUp(axis *plot.Axis, span interval, length, padding vg.Length, horizontal bool) {
+	room := (span.high - span.low) * float64(padding/(length-2*padding))
+	axis.Min, axis.Max = span.low-room, span.high+room
+	// Ticks may use half of the padding, and must not be lost to rounding where there is none.
+	slack := room/2 + 1e-11*(span.high-span.low)
+	ticks := ticker{a, axis.Tick.Label, length - padding, horizontal}.Ticks(span.low-slack, span.high+slack)
+	axis.Tick.Marker = plot.ConstantTicks(ticks) // gonum asks for them many times over
 }
 
-// values lists what the axes must cover. The y axis need not cover points that the x axis clips.
-func (p Panel) values() (xs, ys []float64) {
+// spans returns what the axes must cover, and their padding. The y axis need not cover points that the x axis clips.
+func (p Panel) spans() (x, y interval, padding vg.Length) {
+	if cells := p.grid(); !cells.empty() {
+		left, right, bottom, top := (&plotter.HeatMap{GridXYZ: cells}).DataRange()
+		return p.X.span([]float64{p.X.value(left), p.X.value(right)}), p.Y.span([]float64{p.Y.value(bottom), p.Y.value(top)}), 0
+	}
+	var xs, ys []float64
 	for _, series := range p.Series {
 		for _, point := range series.Points {
 			xs = append(xs, point.X)
@@ -84,5 +102,5 @@ func (p Panel) values() (xs, ys []float64) {
 	for _, mark := range p.Marks {
 		xs = append(xs, mark.X)
 	}
-	return xs, ys
+	return p.X.span(xs), p.Y.span(ys), inset
 }

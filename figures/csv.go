@@ -12,7 +12,8 @@ func Exact(x, y float64) Point {
 	return Point{X: x, Y: y, Low: math.NaN(), High: math.NaN(), SE: math.NaN()}
 }
 
-// CSV lists every number plotted. A mark has an x alone.
+// CSV lists every number plotted. A mark has an x alone. Each row of a heat map is a series
+// with a name such as "y = 0.4", in which the y column holds the cells' values.
 func (f Figure) CSV() []byte {
 	lines := [][]string{{"panel", "series", "x", "y", "low", "high", "se", "trials"}}
 	for _, panel := range f.Panels {
@@ -26,6 +27,11 @@ func (f Figure) CSV() []byte {
 				trials = strconv.Itoa(p.Trials)
 			}
 			lines = append(lines, append(line, trials))
+		}
+		for _, row := range panel.HeatMap.Rows {
+			for _, cell := range row.Cells {
+				add("y = "+tables.Number(row.Y).String(), cell)
+			}
 		}
 		for _, series := range panel.Series {
 			for _, p := range series.Points {

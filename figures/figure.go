@@ -17,6 +17,8 @@ type Panel struct {
 	X, Y   Axis
 	Series []Series
 	Marks  []Mark
+	// HeatMap, if it has rows, lies under the series and marks. The axes then fit its cells alone.
+	HeatMap HeatMap
 }
 
 // An Axis fits the data unless Min < Max. What lies outside is clipped, and what a log axis cannot show is left out.
@@ -67,6 +69,28 @@ type Mark struct {
 	Name  string // in the CSV and, in neutral ink, the legend
 	X     float64
 	Style int
+}
+
+// A HeatMap colours a cell for each x and y, from dark for low values to light for high ones.
+// Cells meet halfway along the axes, so the grid may be uneven, and rows and cells may come in any order.
+// A cell that its row lacks, or whose value Z cannot show, is white with a cross.
+type HeatMap struct {
+	Rows []HeatRow
+	// Z is the colour bar's axis. Heat maps whose Z is the same share their colours, and one bar to a row of panels.
+	Z       Axis
+	Contour Contour
+}
+
+// A HeatRow is the cells at one y. Each point's Y is the cell's value.
+type HeatRow struct {
+	Y     float64
+	Cells []Point
+}
+
+// A Contour is the line along which a heat map crosses a level. It is drawn if it has a name.
+type Contour struct {
+	Name  string // in the legend
+	Level float64
 }
 
 // Pictures are a figure's two files.

@@ -46,8 +46,11 @@ func (f Figure) layOut() (*page, error) {
 
 	for i, panel := range f.Panels {
 		plots[i] = newPlot(setter)
-		_, ys := panel.values()
-		panel.Y.setUp(&plots[i].Y, ys, height, false)
+		_, y, padding := panel.spans()
+		panel.Y.setUp(&plots[i].Y, y, height, padding, false)
+		if f.hasColourBar(i, columns) {
+			plots[i].Add(newColourBar(setter, panel.HeatMap.Z, f.colourSpan(panel), height))
+		}
 		if i%columns == 0 || f.Panels[i-1].Y.Label != panel.Y.Label {
 			plots[i].Y.Label.Text = fit(&plots[i].Y.Label.TextStyle, panel.Y.Label, height+2*rowGap)
 		}
@@ -57,12 +60,12 @@ func (f Figure) layOut() (*page, error) {
 		return nil, fmt.Errorf("%d columns of panels and their labels do not fit in a figure 5.5 inches wide", columns)
 	}
 	for i, panel := range f.Panels {
-		xs, _ := panel.values()
-		panel.X.setUp(&plots[i].X, xs, width, true)
+		x, _, padding := panel.spans()
+		panel.X.setUp(&plots[i].X, x, width, padding, true)
 		if below := i + columns; below >= len(f.Panels) || f.Panels[below].X.Label != panel.X.Label {
 			plots[i].X.Label.Text = fit(&plots[i].X.Label.TextStyle, panel.X.Label, width+columnGap)
 		}
-		plots[i].Add(panel.plotters(plots[i], pens), newTitle(plots[i], panel.Title, width+columnGap))
+		plots[i].Add(panel.plotters(plots[i], pens, f.colourSpan(panel)), newTitle(plots[i], panel.Title, width+columnGap))
 	}
 	p.height = vg.Length(math.Ceil(float64(p.height + vg.Length(rows)*(height-p.dataArea(0).Size().Y))))
 	return p, nil

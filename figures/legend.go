@@ -24,10 +24,11 @@ type entry struct {
 	thumbnails []plot.Thumbnailer
 }
 
-// legendEntries lists the series, then what stands for many series, then the marks.
+// legendEntries lists the contours and series, then what stands for many series, then the marks.
 func legendEntries(panels []Panel, pens *pens) []entry {
 	var own, shared, marks []entry
 	for _, panel := range panels {
+		own = merge(own, panel.HeatMap.Contour.Name, Neutral, Line, contourThumbnails()...)
 		for _, s := range panel.Series {
 			if pen := pens.series(s); s.Legend == "" {
 				own = merge(own, s.Name, s.Style, s.Kind, pen.thumbnails(s.Kind)...)

@@ -66,12 +66,13 @@ func (f framed) Plot(c draw.Canvas, p *plot.Plot) {
 }
 
 // plotters returns the panel's data for a plot whose axes are set up. No band covers a line, and no line a marker.
-func (p Panel) plotters(axes *plot.Plot, pens *pens) framed {
+func (p Panel) plotters(axes *plot.Plot, pens *pens, colours interval) framed {
+	cells := p.grid()
 	var bands, marks, lines, markers framed
 	for _, s := range p.Series {
 		pen := pens.series(s)
 		for _, run := range runs(s.Points, p.hasInterval) {
-			if s.Kind.joined() && len(run) > 1 {
+			if s.Kind.joined() && len(run) > 1 && cells.empty() { // a band would change a heat map's colours
 				bands = append(bands, band(p.positions(axes, run), pen))
 			} else {
 				lines = append(lines, errorBars(axes, p.positions(axes, run), pen))
@@ -97,6 +98,9 @@ func (p Panel) plotters(axes *plot.Plot, pens *pens) framed {
 		if m.Style >= 0 { // a marker on top ties it to its series in grey too
 			marks = append(marks, &plotter.Scatter{XYs: ends[1:], GlyphStyle: pen.glyph(MarkedLine)})
 		}
+	}
+	if !cells.empty() {
+		return append(p.heatMapPlotters(cells, axes, colours), haloed(slices.Concat(marks, lines, markers)))
 	}
 	return slices.Concat(framed{&plotter.Grid{Vertical: gridStyle, Horizontal: gridStyle}}, bands, marks, lines, markers)
 }

@@ -4,17 +4,22 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"image"
 	"image/color"
 	"image/png"
 	"sync"
 	"time"
 
 	"codeberg.org/go-pdf/fpdf"
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgpdf"
 )
 
-const dotsPerInch = 220
+const (
+	dotsPerInch = 220
+	pixel       = vg.Inch / dotsPerInch
+)
 
 // Run draws the figure. The same figure gives the same bytes, and calls may overlap.
 func (f Figure) Run(ctx context.Context) (Pictures, error) {
@@ -60,9 +65,22 @@ func (p *page) pdf() ([]byte, error) {
 	return file.Bytes(), err
 }
 
-// pdfCanvas mends translucent colours, which vgpdf darkens by applying their alpha twice.
+// pdfCanvas mends what vgpdf gets wrong.
 type pdfCanvas struct{ *vgpdf.Canvas }
 
+// DrawImage turns a colour bar over, since vgpdf draws it upside down, and reduces it to the 8 bits that fpdf reads.
+func (c pdfCanvas) DrawImage(place vg.Rectangle, picture image.Image) {
+	box := picture.Bounds()
+	flipped := image.NewRGBA(box)
+	for y := box.Min.Y; y < box.Max.Y; y++ {
+		for x := box.Min.X; x < box.Max.X; x++ {
+			flipped.Set(x, box.Min.Y+box.Max.Y-1-y, picture.At(x, y))
+		}
+	}
+	c.Canvas.DrawImage(place, flipped)
+}
+
+// SetColor keeps vgpdf from darkening a translucent colour by applying its alpha twice.
 func (c pdfCanvas) SetColor(ink color.Color) {
 	if straight, ok := ink.(color.NRGBA); ok {
 		ink = color.RGBA(straight)

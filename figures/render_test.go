@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -67,12 +68,14 @@ func samples() map[string]Figure {
 	crowded := recovery(long, 30)
 	crowded.X.Label, crowded.Y.Label, crowded.Series[0].Name = strings.Repeat("x", 300), long, long+"漢"
 	return map[string]Figure{
-		"crowded": {[]Panel{crowded, {}, {}}, 2},
-		"poles":   {[]Panel{pole, pole, pole, three, three, three}, 3},
-		"tall":    {[]Panel{pole, three, pole, three, pole, three}, 2},
-		"marks":   {[]Panel{four, four, four, four}, 2},
-		"powers":  {[]Panel{power, power, power, power, power, power, power, power}, 4},
-		"named":   {[]Panel{named}, 1},
+		"heat map":  {[]Panel{phaseDiagram(0)}, 1},
+		"heat maps": heatMaps(),
+		"crowded":   {[]Panel{crowded, {}, {}}, 2},
+		"poles":     {[]Panel{pole, pole, pole, three, three, three}, 3},
+		"tall":      {[]Panel{pole, three, pole, three, pole, three}, 2},
+		"marks":     {[]Panel{four, four, four, four}, 2},
+		"powers":    {[]Panel{power, power, power, power, power, power, power, power}, 4},
+		"named":     {[]Panel{named}, 1},
 	}
 }
 
@@ -105,7 +108,6 @@ func TestPanelsAreEqualAndAligned(t *testing.T) {
 			for i := range f.Panels {
 				areas = append(areas, p.dataArea(i))
 			}
-			const pixel = vg.Inch / dotsPerInch
 			for i, area := range areas {
 				corner := vg.Point{X: areas[i%f.Columns].Min.X, Y: areas[i-i%f.Columns].Min.Y}
 				moved, resized := area.Min.Sub(corner), area.Size().Sub(areas[0].Size())
@@ -120,7 +122,7 @@ func TestPanelsAreEqualAndAligned(t *testing.T) {
 func TestSameBytesAtOnce(t *testing.T) {
 	var both [2]Pictures
 	var group sync.WaitGroup
-	f := samples()["poles"]
+	f := Figure{slices.Concat(samples()["poles"].Panels[2:4], heatMaps().Panels), 2}
 	for i := range both {
 		group.Go(func() { both[i], _ = f.Run(t.Context()) })
 	}
@@ -135,7 +137,7 @@ func TestSameBytesAtOnce(t *testing.T) {
 
 func TestDegenerateFigures(t *testing.T) {
 	for _, log := range []bool{false, true} {
-		f := Figure{Columns: 3, Panels: []Panel{{}}}
+		f := Figure{Columns: 2, Panels: []Panel{{}}}
 		for _, values := range [][]float64{
 			{1}, {0, 0}, {3, 3, 3}, {1, math.NaN(), 2, math.Inf(1), 3, 4, math.Inf(-1)}, {-1, 0, 1, 2}, {1e-3, 1e14},
 			{-math.MaxFloat64, 5e-324, math.MaxFloat64}, {1, 1 + 1e-15}, {5e-324, 1e-320},
@@ -148,7 +150,12 @@ func TestDegenerateFigures(t *testing.T) {
 				}
 				p.Series = append(p.Series, s)
 			}
-			f.Panels = append(f.Panels, p)
+			heat := p
+			heat.HeatMap = HeatMap{Z: Axis{Label: fmt.Sprint(len(f.Panels)), Log: log}, Contour: Contour{"level", values[len(values)/2]}}
+			for _, v := range values {
+				heat.HeatMap.Rows = append(heat.HeatMap.Rows, HeatRow{v, p.Series[0].Points})
+			}
+			f.Panels = append(f.Panels, p, heat)
 		}
 		t.Run(fmt.Sprint("log=", log), func(t *testing.T) { render(t, f) })
 	}

@@ -126,12 +126,13 @@ func (m marker) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
 		path.CubeTo(point(-k, 1), point(-1, k), point(-1, 0))
 		path.CubeTo(point(-1, -k), point(-k, -1), point(0, -1))
 		path.CubeTo(point(k, -1), point(1, -k), point(1, 0))
+	} else { // only a polygon is closed: on a circle, PDF's rounding would leave a spur
+		for xy := range slices.Chunk(m.corners, 2) {
+			path.Line(point(xy[0], xy[1]))
+		}
+		path[0].Type = vg.MoveComp
+		path.Close()
 	}
-	for xy := range slices.Chunk(m.corners, 2) {
-		path.Line(point(xy[0], xy[1]))
-	}
-	path[0].Type = vg.MoveComp
-	path.Close()
 	if m.hollow {
 		c.SetLineStyle(draw.LineStyle{Color: style.Color, Width: 0.6})
 		c.Stroke(path)

@@ -44,7 +44,7 @@ func TestScriptsAreShiftedAndSmaller(t *testing.T) {
 // labelledTicks sets up an x axis, and returns it with its major ticks.
 func labelledTicks(a Axis, values []float64, length vg.Length) (plot.Axis, []plot.Tick) {
 	axis := newPlot(newTypesetter()).X
-	a.setUp(&axis, values, length, true)
+	a.setUp(&axis, a.span(values), length, inset, true)
 	return axis, slices.DeleteFunc(axis.Tick.Marker.Ticks(axis.Min, axis.Max), plot.Tick.IsMinor)
 }
 
