@@ -44,17 +44,23 @@ func findDecimalMark(rows []Row) decimalMark {
 	var seen decimalMark
 	for _, row := range rows {
 		for _, cell := range row.Cells {
-			commas, points := strings.Count(cell, ","), strings.Count(cell, ".")
-			newComma, newPoint := commas == 1 && seen&comma == 0, points == 1 && seen&point == 0
-			if commas+points < 2 && !newComma && !newPoint {
-				continue // It can tell nothing new, and reading it is slow.
-			}
-			if marks := readings(tidy.Replace(strings.TrimSpace(cell))); marks != point|comma && strings.ContainsAny(cell, "0123456789") {
-				seen |= marks
-			}
+			seen |= seen.shownBy(cell)
 		}
 	}
 	return seen
+}
+
+// shownBy returns the mark of a cell that can be read in only one way. To save time it may leave out one that m has.
+func (m decimalMark) shownBy(cell string) decimalMark {
+	commas, points := strings.Count(cell, ","), strings.Count(cell, ".")
+	newComma, newPoint := commas == 1 && m&comma == 0, points == 1 && m&point == 0
+	if commas+points < 2 && !newComma && !newPoint {
+		return 0
+	}
+	if marks := readings(tidy.Replace(strings.TrimSpace(cell))); marks != point|comma && strings.ContainsAny(cell, "0123456789") {
+		return marks
+	}
+	return 0
 }
 
 // Number reads a cell. "1,234" and "1.234" follow the sheet's other numbers; where those do

@@ -24,6 +24,8 @@ type Sheet struct {
 	Name string
 	Tab  string // the worksheet; empty for separated text
 	Rows []Row
+	// Notes are sentences that the user must see, such as that hidden rows were read.
+	Notes []string
 
 	decimal decimalMark
 }
@@ -60,11 +62,17 @@ var errTooLarge = fmt.Errorf("too large: the limits are %d MB and %d million cel
 // Read reads the file at path.
 func Read(path string) (*Sheet, error) { return ReadPart(path, "", allRows) }
 
-const allRows = -1
+const (
+	allRows = MaxCells
+	// otherRows leaves room beyond a limit on rows for titles, totals and the like.
+	otherRows = 100
+)
 
-// ReadPart reads the first rows, up to limit, of a worksheet that is given by name or number,
-// or is empty to be found. Separated text ignores tab.
-func ReadPart(path, tab string, limit int) (*Sheet, error) {
+func tooManyRows(maxRows int) error { return fmt.Errorf("too large: the limit is %d rows", maxRows) }
+
+// ReadPart reads a worksheet that is given by name or number, or is empty to be found. Separated text ignores tab.
+// It refuses a file that is well past maxRows without reading the rest.
+func ReadPart(path, tab string, maxRows int) (*Sheet, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, fault.Input("%w", err)
@@ -75,9 +83,9 @@ func ReadPart(path, tab string, limit int) (*Sheet, error) {
 	}
 	r := bufio.NewReader(file)
 	if magic, _ := r.Peek(4); string(magic) == "PK\x03\x04" {
-		return parseWorkbook(path, r, tab, limit)
+		return parseWorkbook(path, r, tab, maxRows)
 	}
-	return parseText(path, r, limit)
+	return parseText(path, r, maxRows)
 }
 
 // Parse reads separated text. The name is for messages.
@@ -86,7 +94,7 @@ func Parse(name string, data []byte) (*Sheet, error) {
 }
 
 // parseText leaves bytes that are not UTF-8 as they are.
-func parseText(name string, r io.Reader, limit int) (*Sheet, error) {
+func parseText(name string, r io.Reader, maxRows int) (*Sheet, error) {
 	const headBytes = 1 << 20
 	r = transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 	head, err := io.ReadAll(io.LimitReader(r, headBytes))
@@ -99,7 +107,10 @@ func parseText(name string, r io.Reader, limit int) (*Sheet, error) {
 	}
 	var rows []Row
 	if err == nil {
-		rows, err = split(io.MultiReader(bytes.NewReader(head), r), separator(head), limit)
+		rows, err = split(io.MultiReader(bytes.NewReader(head), r), separator(head), maxRows+otherRows)
+	}
+	if len(rows) == maxRows+otherRows {
+		err = tooManyRows(maxRows)
 	}
 	if err != nil {
 		return nil, fault.Input("%s: %w", name, err)

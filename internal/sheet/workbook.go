@@ -1,157 +1,181 @@
 package sheet
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/xuri/excelize/v2"
 
 	"phaselab/internal/fault"
-	"phaselab/internal/lazy"
 )
 
-// parseWorkbook reads one worksheet. Numbers come as stored, whatever their display format, and dates as ISO text.
-func parseWorkbook(name string, r io.Reader, tab string, limit int) (*Sheet, error) {
-	book, err := excelize.OpenReader(r, excelize.Options{UnzipSizeLimit: 2 * maxBytes})
+// A workbook's values come from excelize. Its row reader passes over damage in silence
+// and hides what kind of cell gave a value, so a worksheet is also inspected as XML.
+type workbook struct {
+	*archive
+	open   func() (*excelize.File, error) // unpacks everything, so it is put off until needed
+	opened *excelize.File
+}
+
+// parseWorkbook reads one worksheet. Numbers come as stored, whatever their display format, and dates and times as ISO text.
+func parseWorkbook(name string, r io.Reader, want string, maxRows int) (*Sheet, error) {
+	w, err := newWorkbook(r)
 	if err != nil {
 		return nil, fault.Input("%s: not a readable .xlsx workbook: %w", name, err)
 	}
-	defer book.Close()
-	if tab, err = chooseTab(book, tab); err != nil {
+	defer w.close()
+	tab, err := w.chooseTab(want)
+	if err != nil {
 		return nil, fault.Input("%s: %w", name, err)
 	}
-	rows, err := readRows(book, tab, limit, excelize.Options{RawCellValue: true})
-	if err == nil {
-		err = spellDates(book, tab, rows)
+	s := &Sheet{Name: name, Tab: tab.Name}
+	if err := w.read(s, tab, maxRows); err != nil {
+		return nil, fault.Input("%s, sheet %q: %w", name, tab.Name, err)
 	}
+	return s, nil
+}
+
+func newWorkbook(r io.Reader) (*workbook, error) {
+	data, err := io.ReadAll(r)
 	if err != nil {
-		return nil, fault.Input("%s, sheet %q: %w", name, tab, err)
+		return nil, err
 	}
-	return &Sheet{Name: name, Tab: tab, Rows: rows, decimal: point | findDecimalMark(rows)}, nil
+	w := &workbook{}
+	w.archive, err = openArchive(data)
+	w.open = sync.OnceValues(func() (book *excelize.File, err error) {
+		w.opened, err = excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnpackedBytes})
+		return w.opened, err
+	})
+	return w, err
+}
+
+func (w *workbook) close() {
+	if w.opened != nil {
+		_ = w.opened.Close() // It only removes temporary files.
+	}
 }
 
 // chooseTab returns the wanted worksheet, or else the only visible one that holds a table.
-func chooseTab(book *excelize.File, want string) (string, error) {
-	tabs := book.GetSheetList()
-	if len(tabs) == 0 {
-		return "", errors.New("not an .xlsx workbook: it has no sheets")
+func (w *workbook) chooseTab(want string) (tab, error) {
+	if len(w.Tabs) == 0 {
+		return tab{}, errors.New("not an .xlsx workbook: it has no sheets")
 	}
 	if want != "" {
-		if i := slices.IndexFunc(tabs, func(tab string) bool { return strings.EqualFold(tab, want) }); i >= 0 {
-			return tabs[i], nil
+		if i := slices.IndexFunc(w.Tabs, func(t tab) bool { return strings.EqualFold(t.Name, want) }); i >= 0 {
+			return w.Tabs[i], nil
 		}
-		if i, err := strconv.Atoi(want); err == nil && 1 <= i && i <= len(tabs) {
-			return tabs[i-1], nil
+		if i, err := strconv.Atoi(want); err == nil && 1 <= i && i <= len(w.Tabs) {
+			return w.Tabs[i-1], nil
 		}
-		return "", fmt.Errorf("no sheet %q among %q", want, tabs)
+		return tab{}, fmt.Errorf("no sheet %q among %q", want, w.Tabs)
 	}
-	candidates := slices.DeleteFunc(slices.Clone(tabs), func(tab string) bool { return len(tabs) > 1 && !holdsTable(book, tab) })
+	candidates := slices.DeleteFunc(slices.Clone(w.Tabs), func(t tab) bool { return len(w.Tabs) == 1 || !w.holdsTable(t) })
 	switch len(candidates) {
 	case 0:
-		return tabs[0], nil
+		return w.Tabs[0], nil
 	case 1:
 		return candidates[0], nil
 	}
-	return "", fmt.Errorf("the sheets %q all hold numbers: choose with --sheet", candidates)
+	return tab{}, fmt.Errorf("the sheets %q all hold numbers: choose with --sheet", candidates)
 }
 
 // holdsTable tells data from a cover page or notes, by a few rows with numbers near the top.
-func holdsTable(book *excelize.File, tab string) bool {
-	visible, _ := book.GetSheetVisible(tab)
-	rows, _ := readRows(book, tab, sampleRows, excelize.Options{RawCellValue: true}) // A chart has no rows.
+// A sheet whose top cannot be read may hold one too, and must not be passed over for another.
+func (w *workbook) holdsTable(t tab) bool {
+	const leastRows = 3
+	if t.isHidden() {
+		return false
+	}
+	found, err := w.inspect(t, sampleRows)
+	if err != nil {
+		return true
+	}
+	rows, _ := w.values(t, sampleRows) // A chart has no rows.
 	rows = slices.DeleteFunc(rows, func(row Row) bool {
 		return !slices.ContainsFunc(row.Cells, func(cell string) bool {
 			_, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
 			return err == nil
 		})
 	})
-	return visible && len(rows) >= 3
+	return len(rows)+len(found.uncalculated) >= leastRows
 }
 
-// readRows reads up to limit rows.
-func readRows(book *excelize.File, tab string, limit int, options excelize.Options) ([]Row, error) {
-	var rows []Row
-	err := eachRow(book, tab, options, func(row Row) bool {
-		rows = append(rows, Row{row.Line, slices.Clone(row.Cells)}) // The copy has no spare capacity.
-		return len(rows) != limit
-	})
-	return rows, err
-}
-
-func eachRow(book *excelize.File, tab string, options excelize.Options, yield func(Row) bool) error {
-	reader, err := book.Rows(tab)
+func (w *workbook) read(s *Sheet, t tab, maxRows int) error {
+	if err := w.checkSize(t, maxRows); err != nil {
+		return err
+	}
+	found, err := w.inspect(t, allRows)
 	if err != nil {
 		return err
+	}
+	if len(found.uncalculated) > 0 {
+		return fmt.Errorf("the formula in %s has no stored value: open the file in a spreadsheet program, recalculate and save it", found.uncalculated[0])
+	}
+	if err := w.checkStrings(found.strings); err != nil {
+		return err
+	}
+	s.Rows, err = w.values(t, maxRows+otherRows)
+	if err != nil {
+		return err
+	}
+	if len(s.Rows) == maxRows+otherRows {
+		return tooManyRows(maxRows)
+	}
+	s.Notes = found.notes(s)
+	w.interpret(s, found)
+	return nil
+}
+
+// values reads up to limit rows.
+func (w *workbook) values(t tab, limit int) ([]Row, error) {
+	book, err := w.open()
+	if err != nil {
+		return nil, err
+	}
+	reader, err := book.Rows(t.Name)
+	if err != nil {
+		return nil, err
 	}
 	defer reader.Close()
-	total := 0
-	for line := 1; reader.Next(); line++ {
-		cells, err := reader.Columns(options)
+	var rows []Row
+	for line := 1; len(rows) < limit && reader.Next(); line++ {
+		cells, err := reader.Columns(excelize.Options{RawCellValue: true})
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if total += len(cells); total > MaxCells {
-			return errTooLarge
-		}
-		if hasContent(cells) && !yield(Row{line, cells}) {
-			break
+		if hasContent(cells) {
+			rows = append(rows, Row{line, slices.Clone(cells)}) // The copy has no spare capacity.
 		}
 	}
-	return reader.Error()
+	return rows, reader.Error()
 }
 
-// spellDates replaces the day counts in cells that are formatted as dates. The streaming reader hides
-// a cell's format, so the sheet is read again with every date format made ISO and all others dropped.
-func spellDates(book *excelize.File, tab string, rows []Row) error {
-	if book.Styles == nil || book.Styles.CellXfs == nil {
-		return nil
-	}
-	dated := make([]bool, len(book.Styles.CellXfs.Xf))
-	for i, xf := range book.Styles.CellXfs.Xf {
-		dated[i] = xf.NumFmtID != nil && isDateFormat(book, *xf.NumFmtID)
-	}
-	if !slices.Contains(dated, true) {
-		return nil
-	}
-	iso, err := book.NewStyle(&excelize.Style{CustomNumFmt: new("yyyy-mm-dd hh:mm:ss")})
-	if err != nil {
-		return err
-	}
-	styles := book.Styles.CellXfs.Xf
-	isoFormat := styles[iso].NumFmtID
-	for i := range dated {
-		if styles[i].NumFmtID = new(-1); dated[i] {
-			styles[i].NumFmtID = isoFormat
+// interpret spells dates and times, and finds the decimal mark of the numbers that are stored as text.
+// The others always have a point, whatever their author saw, so they say nothing about it.
+func (w *workbook) interpret(s *Sheet, found inspection) {
+	found.eachCell(s.Rows, func(cell *string, kind cellKind) {
+		if kind == textCell {
+			s.decimal |= s.decimal.shownBy(*cell)
 		}
-	}
-	return eachRow(book, tab, excelize.Options{}, func(shown Row) bool {
-		i, found := slices.BinarySearchFunc(rows, shown.Line, func(row Row, line int) int { return row.Line - line })
-		for j, cell := range shown.Cells {
-			if found && j < len(rows[i].Cells) && cell != rows[i].Cells[j] && strings.Contains(cell, ":") {
-				if strings.HasPrefix(cell, "1899-") || strings.HasPrefix(cell, "1900-01-00") { // a time of day alone
-					_, cell, _ = strings.Cut(cell, " ")
-				}
-				rows[i].Cells[j] = strings.TrimSuffix(cell, " 00:00:00")
-			}
+	})
+	found.eachCell(s.Rows, func(cell *string, kind cellKind) {
+		switch {
+		case kind == dateCell || kind == timeCell:
+			*cell = spellTime(*cell, kind, w.Properties.Date1904)
+		case kind == numberCell && s.decimal == comma && strings.Contains(*cell, ".") && readings(*cell) == point|comma:
+			*cell = fourDecimals(*cell)
 		}
-		return i < len(rows)
 	})
 }
 
-var formatLiterals = lazy.Regexp(`(?i)"[^"]*"|[\\_*].|\[[^]]*]|general`)
-
-func isDateFormat(book *excelize.File, id int) bool {
-	if custom := book.Styles.NumFmts; custom != nil {
-		for _, format := range custom.NumFmt {
-			if format.NumFmtID == id {
-				return strings.ContainsAny(formatLiterals().ReplaceAllString(format.FormatCode, ""), "ymdhsYMDHS")
-			}
-		}
-	}
-	// The built-in formats of ECMA-376, 18.8.30.
-	return 14 <= id && id <= 22 || 27 <= id && id <= 36 || 45 <= id && id <= 47 || 50 <= id && id <= 58 || 71 <= id && id <= 81
+// fourDecimals turns 1.234 into 1.2340, whose point cannot be taken for a thousands separator.
+func fourDecimals(number string) string {
+	end := strings.LastIndex(number, ".") + len(".234")
+	return number[:end] + "0" + number[end:]
 }
