@@ -25,7 +25,15 @@ const (
 	unlisted   = "no longer listed"
 )
 
-var finalStates = []string{completed, failed, unlisted, "BOOT_FAIL", "CANCELLED", "DEADLINE", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "TIMEOUT"}
+var (
+	// Slurm never starts a held task by itself, so it counts as ended. The last two are reasons that squeue gives for PENDING.
+	heldStates  = []string{"REQUEUE_HOLD", "SPECIAL_EXIT", "RESV_DEL_HOLD", "launch failed requeued held", "JobHoldMaxRequeue"}
+	finalStates = append([]string{
+		completed, failed, unlisted, "BOOT_FAIL", "CANCELLED", "DEADLINE", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "TIMEOUT",
+	}, heldStates...)
+	// Any other state is a wait that the user is told of.
+	busyStates = []string{"CONFIGURING", "RUNNING", completing}
+)
 
 // An array is one submitted job.
 type array struct {
@@ -71,15 +79,24 @@ func (a *array) watch(ctx context.Context, notef func(string, ...any)) error {
 	}
 }
 
-// update takes in a listing of the queue and collects results. It returns whether all tasks are settled, and why some are pending.
+// update takes in a listing of the queue and collects results. It returns whether all tasks are settled, and why some wait.
 func (a *array) update(listing string, now time.Time) (settled bool, reasons []string) {
 	states := map[string]string{}
 	for line := range strings.Lines(listing) {
-		if fields := strings.SplitN(strings.TrimSpace(line), "|", 3); len(fields) == 3 {
-			if states[fields[0]] = fields[1]; fields[1] == pending {
-				reasons = append(reasons, fields[2])
-			}
+		fields := strings.SplitN(strings.TrimSpace(line), "|", 3)
+		if len(fields) < 3 {
+			continue
 		}
+		id, state, reason := fields[0], fields[1], fields[2]
+		switch {
+		case state == pending && slices.Contains(heldStates, reason):
+			state = reason
+		case state == pending:
+			reasons = append(reasons, reason)
+		case !slices.Contains(busyStates, state) && !slices.Contains(finalStates, state):
+			reasons = append(reasons, state)
+		}
+		states[id] = state
 	}
 	settled = true
 	for _, t := range a.tasks {
@@ -113,6 +130,10 @@ func (t *task) collect(now time.Time) (settled bool) {
 
 func (a *array) delivered() bool {
 	return !slices.ContainsFunc(a.tasks, func(t *task) bool { return len(t.awaited) > 0 })
+}
+
+func (a *array) holdsTasks() bool {
+	return slices.ContainsFunc(a.tasks, func(t *task) bool { return slices.Contains(heldStates, t.state) })
 }
 
 // cancel ends the run's jobs. It goes by name, as an interrupted sbatch tells no number.

@@ -96,12 +96,12 @@ var timeFormat = regexp.MustCompile(`^(?:(\d+)-)?(\d+(?::\d+){0,2})$`)
 
 // parseTime returns the seconds that sbatch's --time allows, which are infinite for no limit or none given.
 func parseTime(text string) (float64, error) {
-	if text == "" {
+	if slices.Contains([]string{"", "UNLIMITED", "INFINITE", "-1"}, strings.ToUpper(text)) {
 		return math.Inf(1), nil
 	}
 	match := timeFormat.FindStringSubmatch(text)
 	if match == nil {
-		return 0, fault.Input("--time is %q; it must be M, M:S, H:M:S, D-H, D-H:M or D-H:M:S", text)
+		return 0, fault.Input("--time is %q; it must be M, M:S, H:M:S, D-H, D-H:M, D-H:M:S or UNLIMITED", text)
 	}
 	fields, units := strings.Split(match[2], ":"), []float64{3600, 60, 1}
 	if match[1] != "" {

@@ -21,6 +21,8 @@ const (
 	maxTries = 3
 	// lateFiles is how long a shared file system may take to show a file. NFS caches a folder for up to 60 s.
 	lateFiles = 90 * time.Second
+	// cleanUp is how long an array's tasks may still count against a limit once they have ended.
+	cleanUp, resubmitPause = 90 * time.Second, 2 * time.Second
 )
 
 // An Executor is a connection to the cluster for one run. S is its Worker's type of setup.
@@ -30,11 +32,12 @@ type Executor[S any] struct {
 	worker  Worker[S]
 	notef   func(format string, args ...any)
 
-	name   string   // of the run's jobs
-	dir    string   // of their files; made when first needed
-	self   *os.File // this program, held open so that a rebuild cannot replace it
-	arrays int
-	failed bool
+	name      string   // of the run's jobs
+	dir       string   // of their files; made when first needed
+	self      *os.File // this program, held open so that a rebuild cannot replace it
+	arrays    int
+	lastEnded time.Time // when the latest array had settled
+	failed    bool
 }
 
 var _ pipeline.Executor = (*Executor[struct{}])(nil)
@@ -88,12 +91,12 @@ func (e *Executor[S]) Execute(ctx context.Context, wave []pipeline.Parcel) error
 		todo[i].Parcel = p
 	}
 	for len(todo) > 0 {
-		packed, rest := pack(todo, e.limits)
-		a, err := e.submit(ctx, packed)
+		a, rest, err := e.submitSome(ctx, todo)
 		if err == nil {
 			err = a.watch(ctx, e.notef)
+			e.lastEnded = time.Now()
 		}
-		if err != nil || !a.delivered() { // Slurm may yet requeue a task that it shows as ended.
+		if err != nil || !a.delivered() || a.holdsTasks() { // Slurm may yet requeue a task that it shows as ended.
 			a.cancel(ctx, e.notef)
 		}
 		if err != nil {

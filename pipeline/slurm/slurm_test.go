@@ -1,12 +1,14 @@
 package slurm
 
 import (
+	"fmt"
 	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -89,6 +91,7 @@ func TestScriptKeepsPathsAsText(t *testing.T) {
 func TestParseTime(t *testing.T) {
 	for text, minutes := range map[string]float64{
 		"5": 5, "5:01": 6, "2:03:00": 123, "1-2": 1560, "1-2:03": 1563, "1-0:0:30": 1441, "0": math.Inf(1), "": math.Inf(1),
+		"UNLIMITED": math.Inf(1), "infinite": math.Inf(1),
 	} {
 		if got, err := parseTime(text); err != nil || got != 60*minutes {
 			t.Errorf("%q: got %g s (%v), want %g minutes", text, got, err, minutes)
@@ -134,6 +137,11 @@ func TestWhenATaskIsSettled(t *testing.T) {
 		{"9_0|COMPLETED|None\n", true, true, true},
 		{"9_0|COMPLETED|None\n", false, false, true}, // The files may show late.
 		{"9_0|TIMEOUT|TimeLimit\n", false, true, true},
+		{"9_0|REQUEUE_HOLD|JobHeldUser\n", false, true, true},
+		{"9_0|SPECIAL_EXIT|JobHeldUser\n", false, true, true},
+		{"9_0|RESV_DEL_HOLD|ReservationDeleted\n", false, true, true},
+		{"9_0|PENDING|launch failed requeued held\n", false, true, true},
+		{"9_0|PENDING|JobHeldAdmin\n", false, false, false},
 		{"9_0|SUSPENDED|None\n", false, false, false},
 		{"CLUSTER: far\n9_0|PENDING|Priority\n", false, false, false},
 		{"8_0|RUNNING|None\n", false, true, true},
@@ -148,39 +156,75 @@ func TestWhenATaskIsSettled(t *testing.T) {
 	}
 }
 
-// Slurm is played by scripts, in which every task is preempted after it has saved perTry parcels.
-func TestOnlyFruitlessTriesCount(t *testing.T) {
+func TestASuspensionIsTold(t *testing.T) {
+	var a array
+	if _, reasons := a.update("9_0|SUSPENDED|None\n9_1|RUNNING|None\n9_2|FAILED|NonZeroExitCode\n", time.Now()); !slices.Equal(reasons, []string{"SUSPENDED"}) {
+		t.Errorf("got %q", reasons)
+	}
+}
+
+// A mock plays Slurm 20.11 with scripts. Its log has "sN" for each array of N+1 tasks that it took, and "c" for each scancel.
+type mock struct {
+	tasks   int    // the most in an array
+	refusal string // shell that may refuse the array 0-$last
+	state   string // of every task
+	perTry  int    // parcels that each array saves, of five
+}
+
+func (m mock) execute(t *testing.T) (log string, err error) {
+	t.Helper()
 	if runtime.GOOS == "windows" {
 		t.Skip("needs sh")
 	}
-	for perTry, want := range map[int]string{0: "sc sc sc ", 1: "sc sc sc sc s"} {
-		dir := t.TempDir()
-		calls := filepath.Join(dir, "calls")
-		for name, text := range map[string]string{
-			"scontrol": "echo MaxArraySize = 1",
-			"sbatch":   "printf s >>" + quote(calls) + "; echo 9",
-			"squeue":   "echo '9_0|PREEMPTED|None'",
-			"scancel":  "printf 'c ' >>" + quote(calls),
-		} {
-			if err := os.WriteFile(filepath.Join(dir, name), []byte("#!/bin/sh\n"+text+"\n"), 0o755); err != nil {
-				t.Fatal(err)
-			}
-		}
-		t.Setenv("PATH", dir)
-		called := func() string {
-			text, _ := os.ReadFile(calls) // No file is no call.
-			return string(text)
-		}
-		wave := make([]pipeline.Parcel, 5)
-		for i := range wave {
-			wave[i] = pipeline.Parcel{Orders: make([]pipeline.Order, 1), Seconds: 1, Arrived: func() bool { return i < perTry*strings.Count(called(), "s") }}
-		}
-		e, err := New(t.Context(), Options{TaskSeconds: 1, Program: "worker"}, Worker[int]{}, dir, t.Logf)
-		if err != nil {
+	dir := t.TempDir()
+	calls := filepath.Join(dir, "calls")
+	for name, text := range map[string]string{
+		"scontrol": "echo MaxArraySize = " + strconv.Itoa(m.tasks),
+		"sbatch":   "for arg; do last=${arg#--array=0-}; done\n" + m.refusal + "\nprintf s$last >>" + quote(calls) + "; echo 9",
+		"squeue":   "echo '9_0|" + m.state + "|None'",
+		"scancel":  `case "$*" in *--me*) exit 1;; --user=*) printf 'c ' >>` + quote(calls) + "; esac",
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte("#!/bin/sh\n"+text+"\n"), 0o755); err != nil {
 			t.Fatal(err)
 		}
-		if err := e.Execute(t.Context(), wave); (err != nil) != (perTry == 0) || called() != want {
-			t.Errorf("%d a try: got %v after the calls %q, want %q", perTry, err, called(), want)
+	}
+	t.Setenv("PATH", dir)
+	called := func() string {
+		text, _ := os.ReadFile(calls) // No file is no call.
+		return string(text)
+	}
+	wave := make([]pipeline.Parcel, 5)
+	for i := range wave {
+		wave[i] = pipeline.Parcel{Orders: make([]pipeline.Order, 1), Seconds: 1, Arrived: func() bool { return i < m.perTry*strings.Count(called(), "s") }}
+	}
+	e, err := New(t.Context(), Options{TaskSeconds: 1, Program: "worker"}, Worker[int]{}, dir, t.Logf)
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = e.Execute(t.Context(), wave)
+	return called(), err
+}
+
+func TestWhatIsSubmittedAndCancelled(t *testing.T) {
+	const policy = "Batch job submission failed: Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)"
+	above := func(tasks int, limit string) string {
+		return fmt.Sprintf("[ $last -lt %d ] || { echo %s >&2; exit 1; }", tasks, quote("sbatch: error: "+limit+"\nsbatch: error: "+policy))
+	}
+	for name, c := range map[string]struct {
+		mock
+		log, failure string
+	}{
+		"fruitless tries":       {mock{1, "", "PREEMPTED", 0}, "s0c s0c s0c ", "after 3 tries"},
+		"tries with headway":    {mock{1, "", "PREEMPTED", 1}, "s0c s0c s0c s0c s0", ""},
+		"held after delivering": {mock{1, "", "SPECIAL_EXIT", 5}, "s0c ", ""},
+		"a submit limit":        {mock{9, above(2, "QOSMaxSubmitJobPerUserLimit"), completed, 5}, "s1", ""},
+		"a limit with no name":  {mock{9, above(1, ""), completed, 5}, "s0", ""},
+		"no room at all":        {mock{9, above(0, "AssocMaxSubmitJobLimit"), completed, 5}, "c ", "AssocMaxSubmitJobLimit"},
+		"another limit":         {mock{9, above(2, "QOSMaxWallDurationPerJobLimit"), completed, 5}, "c ", "WallDuration"},
+	} {
+		log, err := c.execute(t)
+		if log != c.log || (err == nil) != (c.failure == "") || !strings.Contains(fmt.Sprint(err), c.failure) {
+			t.Errorf("%s: got %v after the calls %q, want %q after %q", name, err, log, c.failure, c.log)
 		}
 	}
 }

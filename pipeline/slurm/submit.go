@@ -65,10 +65,48 @@ func (e *Executor[S]) copyProgram() error {
 
 var submitted = regexp.MustCompile(`(?m)^(\d+)(?:;(\S+))?$`)
 
+// Slurm answers every breach of an account's limits with policyRefusal. It may also name the limit, as in AssocMaxSubmitJobLimit.
+var (
+	policyRefusal = regexp.MustCompile(`violates accounting/QOS policy`)
+	namedLimit    = regexp.MustCompile(`\b(Assoc|QOS|Max)[A-Z]\w+`)
+)
+
+// mayBeSubmitLimit reports whether sbatch could have refused because it counts each task of an array as a job.
+func mayBeSubmitLimit(err error) bool {
+	if err == nil {
+		return false
+	}
+	name := namedLimit.FindString(err.Error())
+	return strings.Contains(name, "Submit") || name == "" && policyRefusal.MatchString(err.Error())
+}
+
+// submitSome sends as many of the parcels as one array may hold, and returns the rest.
+// It halves the arrays, for the rest of the run, until Slurm takes one.
+func (e *Executor[S]) submitSome(ctx context.Context, todo []parcel) (*array, []parcel, error) {
+	for {
+		packed, rest := pack(todo, e.limits)
+		a, err := e.submit(ctx, packed)
+		switch {
+		case !mayBeSubmitLimit(err):
+			return a, rest, err
+		case time.Since(e.lastEnded) < cleanUp && len(packed) == 1:
+			if err := sleep(ctx, resubmitPause); err != nil {
+				return a, rest, err
+			}
+		case len(packed) == 1:
+			return a, rest, err
+		default:
+			e.limits.tasks = len(packed) / 2
+			e.notef("slurm: %d tasks are more than this account may submit; trying %d", len(packed), e.limits.tasks)
+		}
+	}
+}
+
 // submit sends one array. Even with an error it returns the array, which Slurm may have accepted.
 func (e *Executor[S]) submit(ctx context.Context, packed [][]parcel) (*array, error) {
 	a := &array{}
-	if e.arrays++; e.arrays == 1 && e.self != nil {
+	e.arrays++
+	if e.arrays == 1 && e.self != nil {
 		if err := e.copyProgram(); err != nil {
 			return a, err
 		}
@@ -90,8 +128,8 @@ func (e *Executor[S]) submit(ctx context.Context, packed [][]parcel) (*array, er
 		stages += len(file.Orders)
 	}
 
+	a.filter = []string{"--user=" + strconv.Itoa(os.Getuid()), "--name=" + e.name} // Before Slurm 22.05, scancel has no --me.
 	// The script opens its own log: no pattern of sbatch's can spell a path that holds a backslash.
-	a.filter = []string{"--me", "--name=" + e.name}
 	args := slices.Concat([]string{"--output=/dev/null"}, e.options.sbatchArgs(),
 		[]string{"--parsable", "--job-name=" + e.name, fmt.Sprintf("--array=0-%d", len(packed)-1)})
 	answer, err := call(ctx, script(prefix, e.options.Program, e.worker.Args), "sbatch", args...)
@@ -102,7 +140,8 @@ func (e *Executor[S]) submit(ctx context.Context, packed [][]parcel) (*array, er
 	if match == nil {
 		return a, fmt.Errorf("sbatch printed %q, not a job's number", answer)
 	}
-	if a.id = match[1]; match[2] != "" {
+	a.id = match[1]
+	if match[2] != "" {
 		a.filter = append(a.filter, "--clusters="+match[2])
 	}
 	for i, t := range a.tasks {
