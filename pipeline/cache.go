@@ -50,21 +50,42 @@ func (c Cache) get(key Key, want recipe, use bool) (entry, error) {
 	if e.Recipe != want {
 		return entry{}, errDamaged
 	}
-	if now := time.Now(); use && now.Sub(lastUse) > time.Second {
-		_ = os.Chtimes(path, now, now) // A read-only cache is still a cache.
+	if use && time.Since(lastUse) > time.Second {
+		c.markUsed(key, path, e)
 	}
 	return e, nil
 }
 
+// markUsed renews an entry's time, or replaces a file that we may not write with a copy. A read-only cache is still a cache.
+func (c Cache) markUsed(key Key, path string, e entry) {
+	if errors.Is(atomicfile.Touch(path), fs.ErrPermission) {
+		_ = c.write(key, e)
+	}
+}
+
 func (c Cache) put(key Key, e entry) error {
+	// Another user may have made the entry's folder, and not yet opened it to us.
+	const openingTime = 200 * time.Millisecond
+	err := c.write(key, e)
+	if errors.Is(err, fs.ErrPermission) {
+		time.Sleep(openingTime)
+		err = c.write(key, e)
+	}
+	if errors.Is(err, fs.ErrPermission) {
+		return fmt.Errorf("cannot save to the cache: %w; choose another --cache, or have the owner share it with: chmod -R g+rwX %s", err, c.Dir)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot save to the cache: %w", err)
+	}
+	return nil
+}
+
+func (c Cache) write(key Key, e entry) error {
 	file, err := e.marshal()
 	if err != nil {
 		return err
 	}
-	if err := atomicfile.Write(c.place(key), file); err != nil {
-		return fmt.Errorf("cannot save to the cache: %w", err)
-	}
-	return nil
+	return atomicfile.WriteShared(c.Dir, c.place(key), file)
 }
 
 func readEntry(path string) (e entry, lastUse time.Time, err error) {

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // TempMark stands between a file's name and the random tail of its temporary copy.
@@ -18,10 +20,16 @@ func Write(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
+	return write(path, data, func(string) {})
+}
+
+// write calls prepare on the temporary copy before that takes the file's place.
+func write(path string, data []byte, prepare func(temp string)) error {
 	temp := path + TempMark + rand.Text()
 	err := os.WriteFile(temp, data, 0o666)
 	if err == nil {
-		err = os.Rename(temp, path)
+		prepare(temp)
+		err = robustio.Rename(temp, path) // It retries, as Windows refuses while anyone reads the old file.
 	}
 	if err != nil {
 		_ = os.Remove(temp) // The write's error is the one to report.
