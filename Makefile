@@ -10,13 +10,21 @@ build install: export GODEBUG := $(GODEBUG),embedfollowsymlinks=1
 # The seed of the property tests. RAPID_SEED=0 picks a fresh one.
 export RAPID_SEED ?= 1
 
-.PHONY: tables figures checks descent all dist diff build test test-slurm lint bench generate install clean
+.PHONY: go-version tables figures checks descent all dist diff build test test-slurm lint bench generate install clean
 
 tables figures checks descent all: build
 	@bin/phaselab run $@ $(FLAGS)
 
 diff: build
 	@bin/phaselab diff $(FLAGS)
+
+# An old go command would only complain of go.mod. A newer one fetches the right release by itself, if it may.
+go-version:
+	@found=$$($(GO) env GOVERSION 2>/dev/null); need=$$(sed -n 's/^go 1\.\([0-9]*\).*/\1/p' go.mod); \
+	minor=$$(echo "$$found" | sed -n 's/.*go1\.\([0-9]*\).*/\1/p'); [ "$${minor:-0}" -ge "$$need" ] || { \
+		echo "phaselab needs Go 1.$$need or later, and found $${found:-none that works}. Get it from https://go.dev/dl/" >&2; exit 1; }
+
+build test test-slurm lint generate install dist: go-version
 
 build:
 	@$(GO) build -trimpath -o bin/ .
