@@ -105,3 +105,10 @@ func TestTablesSurviveJSON(t *testing.T) {
 		t.Errorf("%s, %v", text, err)
 	}
 }
+
+func TestAlignCountsColumns(t *testing.T) {
+	got := Align([][]string{{"閾値", "1"}, {"e\u0301", "2"}, {"abc", "3"}})
+	if want := "  閾値  1\n  e\u0301     2\n  abc   3\n"; got != want {
+		t.Errorf("got\n%s", got)
+	}
+}

@@ -1,11 +1,10 @@
 package tables
 
 import (
-	"bytes"
 	"strings"
-	"text/tabwriter"
 	"unicode"
-	"unicode/utf8"
+
+	"github.com/mattn/go-runewidth"
 )
 
 // Text returns the table for a terminal of the given width, in as few bands as fit, all of about one size.
@@ -14,7 +13,7 @@ func (t *Table) Text(width int) string {
 	for bands := 1; ; bands = min(bands+1+bands/8, len(t.Columns)) {
 		text, widest := t.inBands(bands), 0
 		for line := range strings.Lines(text) {
-			widest = max(widest, utf8.RuneCountInString(line)-1)
+			widest = max(widest, runewidth.StringWidth(line))
 		}
 		if widest <= width || bands >= len(t.Columns) {
 			return text
@@ -42,24 +41,33 @@ func (t *Table) inBands(bands int) string {
 	return strings.Join(texts, "\n")
 }
 
-// Align sets lines of cells in indented columns.
+// Align sets lines of cells in indented columns. It counts a terminal's columns, of which a character may take none or two.
+// A line's last cell widens no column.
 func Align(lines [][]string) string {
-	var padded bytes.Buffer
-	w := tabwriter.NewWriter(&padded, 0, 0, 2, ' ', 0)
+	var widths []int
 	for _, line := range lines {
-		var text []byte
-		for _, cell := range line {
-			text = append(append(text, '\t'), Printable(cell)...)
+		for j := range len(line) - 1 {
+			if j == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[j] = max(widths[j], runewidth.StringWidth(Printable(line[j])))
 		}
-		_, _ = w.Write(append(text, '\n')) // Writing to memory cannot fail.
 	}
-	_ = w.Flush()
 	var out strings.Builder
-	for line := range strings.Lines(padded.String()) {
-		out.WriteString(strings.TrimRight(line, " \n") + "\n")
+	for _, line := range lines {
+		cells := make([]string, len(line))
+		for j, cell := range line {
+			cells[j] = Printable(cell)
+			if j < len(line)-1 {
+				cells[j] = runewidth.FillRight(cells[j], widths[j])
+			}
+		}
+		out.WriteString(strings.TrimRight(gap+strings.Join(cells, gap), " ") + "\n")
 	}
 	return out.String()
 }
+
+const gap = "  "
 
 // Printable blanks the control characters that a terminal would obey.
 func Printable(text string) string {

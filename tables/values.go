@@ -1,23 +1,18 @@
 package tables
 
 import (
+	_ "embed"
 	"fmt"
 	"slices"
+	"strings"
+
+	"phaselab/internal/script"
 )
 
 // lookupMacros may be read twice, so that one paper can cite two results folders.
-const lookupMacros = `% Written by phaselab. \input this file, then cite a cell as \result{table1}{S}{20}.
-% The keys are the experiment, row and column of its CSV. \result[std], [se] and [pm]
-% give the standard deviation, the standard error, and the value with its spread.
-\providecommand*{\phaselabdefine}[2]{\expandafter\gdef\csname phaselab:\detokenize{#1}\endcsname{#2}}
-\providecommand*{\phaselablookup}[4][value]{%
-  \ifcsname phaselab:\detokenize{#2/#3/#4/#1}\endcsname
-    \csname phaselab:\detokenize{#2/#3/#4/#1}\endcsname
-  \else
-    \PackageError{phaselab}{No #1 for \detokenize{#2, row #3, column #4}}{See the CSV of that experiment for its keys.}%
-  \fi}
-\providecommand*{\result}{\phaselablookup}
-`
+//
+//go:embed lookup.tex
+var lookupMacros string
 
 // Lookup returns values.tex: the lookup macro, then the Values of each table.
 func Lookup(values [][]byte) []byte {
@@ -32,7 +27,7 @@ func (t *Table) Values(name string) []byte {
 		for j, cell := range row.Cells {
 			define := func(part, text string) {
 				if text != "" {
-					out = fmt.Appendf(out, "\\phaselabdefine{%s/%s/%s/%s}{%s}%%\n", name, row.Name, t.Columns[j].Name, part, numberLaTeX(text))
+					out = fmt.Appendf(out, "\\phaselabdefine{%s/%s/%s/%s}{%s}%%\n", name, row.Name, t.Columns[j].Name, part, citedLaTeX(text))
 				}
 			}
 			value, spread := cell.parts(row.Decimals)
@@ -54,4 +49,18 @@ func (t *Table) Values(name string) []byte {
 		}
 	}
 	return out
+}
+
+var bookmarkSymbols = strings.NewReplacer("×10", "e", "±", `\textpm{}`, "∞", "infinity", "−", "-")
+
+// citedLaTeX is numberLaTeX with a second form for PDF bookmarks, which would show 10⁶ as 106.
+func citedLaTeX(text string) string {
+	var flat strings.Builder
+	for _, run := range script.Runs(text) {
+		flat.WriteString(run.Text)
+	}
+	if plain := bookmarkSymbols.Replace(flat.String()); plain != text {
+		return `\phaselabforms{` + numberLaTeX(text) + "}{" + plain + "}"
+	}
+	return numberLaTeX(text)
 }
