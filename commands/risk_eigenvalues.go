@@ -13,7 +13,7 @@ import (
 
 func readEigenvalues(path string) (tau []float64, words string, err error) {
 	const least, most = 1e-100, 1e100 // so that no sum or product overflows
-	file, err := sheet.Read(path)
+	file, err := sheet.ReadPart(path, "", int(descent.D.Max))
 	if err != nil {
 		return nil, "", err
 	}
@@ -34,7 +34,11 @@ func readEigenvalues(path string) (tau []float64, words string, err error) {
 		}
 	}
 	words = fmt.Sprintf("the eigenvalues in %s, from %.4g down to %.4g", filepath.Base(path), slices.Max(tau), slices.Min(tau))
-	return tau, words + emptyLines(file, items[0].Line, items[len(items)-1].Line), nil
+	words += emptyLines(file, items[0].Line, items[len(items)-1].Line)
+	for _, note := range file.Notes {
+		words += " (" + note + ")"
+	}
+	return tau, words, nil
 }
 
 // emptyLines names the gaps within a list, since each may be a lost value.

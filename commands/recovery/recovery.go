@@ -100,13 +100,9 @@ func readSides(xs, ys Source) (x, y *side, err error) {
 }
 
 func readTable(source Source) (*dataset.Table, error) {
-	const limit = linkage.MaxRows + 100 // with room for titles, totals and the like
-	s, err := sheet.ReadPart(source.Path, source.Tab, limit)
+	s, err := sheet.ReadPart(source.Path, source.Tab, linkage.MaxRows)
 	if err != nil {
 		return nil, err
-	}
-	if len(s.Rows) == limit {
-		return nil, fault.Input("%s: too large: the limit is %d rows", s.Name, linkage.MaxRows)
 	}
 	return dataset.New(s, source.HeaderLine)
 }

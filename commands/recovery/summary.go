@@ -36,6 +36,7 @@ type FileSummary struct {
 	Roles      []RoleGroup `json:"roles"`
 	SetAside   []Gap       `json:"set_aside"`
 	Unmatched  []int       `json:"unmatched_lines"`
+	Notes      []string    `json:"notes,omitempty"`
 }
 
 // A RoleGroup is the columns that have one role.
@@ -99,7 +100,7 @@ func (j *Join) markedCollinear() *side {
 }
 
 func (s *side) summary(spare []int) FileSummary {
-	f := FileSummary{s.Name, s.Tab(), len(s.Rows), s.HeaderLine, append([]int{}, s.Skipped...), s.roles(), []Gap{}, []int{}}
+	f := FileSummary{s.Name, s.Tab(), len(s.Rows), s.HeaderLine, append([]int{}, s.Skipped...), s.roles(), []Gap{}, []int{}, s.Notes()}
 	for _, row := range spare {
 		if cause := s.aside[row]; cause != "" {
 			f.SetAside = append(f.SetAside, Gap{s.Rows[row].Line, cause})
@@ -156,6 +157,9 @@ func (f FileSummary) lines(letter string) []string {
 		} else {
 			add(string(group.Role), group.brief)
 		}
+	}
+	for _, note := range f.Notes {
+		add("note", note)
 	}
 	if len(f.Skipped) > 0 {
 		add("not data", lineList(f.Skipped))

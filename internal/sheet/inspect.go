@@ -226,9 +226,9 @@ func (in inspection) notes(s *Sheet) (notes []string) {
 	}
 	note := func(what, unit string, places []string) {
 		if len(places) == 1 {
-			notes = append(notes, fmt.Sprintf("%s: 1 %s %s is read too (%s %s)", s.Name, what, unit, unit, places[0]))
+			notes = append(notes, fmt.Sprintf("1 %s %s is read too: %s %s", what, unit, unit, places[0]))
 		} else if len(places) > 1 {
-			notes = append(notes, fmt.Sprintf("%s: %d %s %ss are read too (the first is %s %s)", s.Name, len(places), what, unit, unit, places[0]))
+			notes = append(notes, fmt.Sprintf("%d %s %ss are read too, from %s %s", len(places), what, unit, unit, places[0]))
 		}
 	}
 	note("hidden or filtered", "row", lines)

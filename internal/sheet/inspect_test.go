@@ -141,7 +141,7 @@ func TestOnlyTextShowsAWorkbooksDecimalMark(t *testing.T) {
 func TestHiddenDataIsKeptAndNamed(t *testing.T) {
 	hidden := `<row hidden="1">` + number("2") + number("3") + "</row>"
 	s, err := rawBook{rows: row(number("1")) + hidden + `<row hidden="1"/>` + hidden, columns: `<col min="2" max="9" hidden="true"/>`}.read(t, allRows)
-	want := []string{"f: 2 hidden or filtered rows are read too (the first is row 2)", "f: 1 hidden column is read too (column B)"}
+	want := []string{"2 hidden or filtered rows are read too, from row 2", "1 hidden column is read too: column B"}
 	if err != nil || len(s.Rows) != 3 || !slices.Equal(s.Notes, want) {
 		t.Errorf("got %+v, %v", s, err)
 	}

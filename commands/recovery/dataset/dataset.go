@@ -65,6 +65,9 @@ func New(s *sheet.Sheet, headerLine int) (*Table, error) {
 // Tab names the worksheet, if the table came from a workbook.
 func (t *Table) Tab() string { return t.source.Tab }
 
+// Notes says what the user must know of how the file was read.
+func (t *Table) Notes() []string { return t.source.Notes }
+
 // Errorf returns a bad-input error that names the file and the line of a data row.
 func (t *Table) Errorf(row int, format string, args ...any) error {
 	return fault.Input("%s:%d: %w", t.Name, t.Rows[row].Line, fmt.Errorf(format, args...))
