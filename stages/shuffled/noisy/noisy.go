@@ -20,6 +20,15 @@ const (
 // maxSteps exceeds the steps of any search, so that each step is its own replicate.
 const maxSteps = 16
 
+// Far above the threshold the error rate no longer depends on the noise, and a step may still fail by chance. Bisection
+// never comes back below such a step. So a search ends by trying a few octaves, from RunawayRatio below its result downwards.
+// A smaller ratio would catch more runaways, and take the honest scatter of searches with few trials for one.
+const (
+	RunawayRatio = 16
+	probes       = maxSteps - searchSteps
+	searchSteps  = 11 // one without noise, and ten halvings
+)
+
 // A Search is one run of Algorithm 1 over log snr. The Setting's own Noise is not used.
 type Search[E trial.Estimator] struct {
 	trial.Setting[E]
@@ -38,6 +47,7 @@ const (
 	FailsNoiseless         // there is no finite threshold
 	AboveRange             // it passed without noise, and at no snr that it tried
 	BelowRange             // it passed at every snr that it tried
+	RanAway                // it ended far above an snr that passes
 )
 
 // A Result is where a search ended.
@@ -81,6 +91,11 @@ func (s Search[E]) over(recovers func(noise float64, replicate, t int) bool) Res
 		result.Outcome = AboveRange
 	default:
 		result.SNR = math.Sqrt(snrAt(failed) * snrAt(failed+1))
+		for k := 0; k < probes && result.Outcome == Found; k++ {
+			if passes(searchSteps+k, math.Ldexp(RunawayRatio/result.SNR, k)) {
+				result.Outcome = RanAway
+			}
+		}
 	}
 	return result
 }
@@ -96,7 +111,7 @@ func snrAt(index int) float64 {
 
 // Seconds allows for eleven steps, which stop early and use about 70% of their trials.
 func (s Search[E]) Seconds() float64 {
-	return 0.7 * 11 * float64(s.StepTrials) * s.RecoveryCost().Seconds
+	return 0.7 * searchSteps * float64(s.StepTrials) * s.RecoveryCost().Seconds
 }
 
 // Units returns the trials that the search computed.

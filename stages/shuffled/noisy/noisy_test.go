@@ -39,3 +39,11 @@ func TestSaysWhyThereIsNoThreshold(t *testing.T) {
 		}
 	}
 }
+
+// The threshold is 10, and the first step with noise, near snr = 2¹⁶, fails by chance.
+func TestASearchThatRanAwaySaysSo(t *testing.T) {
+	got := hundred.over(func(noise float64, _, _ int) bool { return noise < 0.1 && math.Abs(noise*(1<<16)-1) > 0.06 })
+	if got.Outcome != RanAway {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -21,6 +21,7 @@ var noisyEnds = []struct {
 	{noisy.FailsNoiseless, math.Inf(1), "no finite threshold", "recovery fails even without noise"},
 	{noisy.AboveRange, math.NaN(), "out of range", "recovery passes without noise but at no snr tried, up to 2⁴⁸"},
 	{noisy.BelowRange, 0, "any snr will do", "recovery passes at every snr tried, down to 2⁻¹⁶"},
+	{noisy.RanAway, math.NaN(), "undecided", "a step failed by chance far above the threshold, and the search ran away; more trials make that rarer"},
 }
 
 // Run returns the mean and spread of the searches. Unless all found a threshold it gives
@@ -28,7 +29,16 @@ var noisyEnds = []struct {
 func (NoisyMean) Run(_ context.Context, searches []noisy.Result) (estimate.Estimate, error) {
 	ended := map[noisy.Outcome]int{}
 	var found []float64
+	lowest := math.Inf(1)
 	for _, search := range searches {
+		if search.Outcome == noisy.Found {
+			lowest = min(lowest, search.SNR)
+		}
+	}
+	for _, search := range searches {
+		if search.Outcome == noisy.Found && search.SNR > noisy.RunawayRatio*lowest { // Another search passed where its probes did not.
+			search.Outcome = noisy.RanAway
+		}
 		ended[search.Outcome]++
 		found = append(found, search.SNR)
 	}

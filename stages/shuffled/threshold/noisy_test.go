@@ -20,3 +20,10 @@ func TestNoisyMeanHidesNoSearch(t *testing.T) {
 		t.Errorf("two failures: %+v", e)
 	}
 }
+
+func TestNoisyMeanCountsRunaways(t *testing.T) {
+	searches := []noisy.Result{{SNR: 20}, {SNR: 60}, {SNR: 2e7}, {Outcome: noisy.RanAway, SNR: 7e4}}
+	if e, _ := (NoisyMean{}).Run(t.Context(), searches); !math.IsNaN(e.Value) || !strings.Contains(e.Note, "2 of 4 searches") {
+		t.Errorf("got %+v", e)
+	}
+}
