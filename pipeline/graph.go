@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"phaselab/internal/fault"
 	"phaselab/pipeline/fingerprint"
 )
 
@@ -24,12 +25,19 @@ type Graph struct {
 	err     error                  // the first stage refused
 
 	secondsLeft float64
+	maxStages   int // 0 is no limit
 }
 
 // NewGraph returns an empty graph for stages whose source is in code.
 func NewGraph(code *fingerprint.Tree) *Graph {
 	return &Graph{code: code, known: map[string]*node{}, batches: map[string]bool{}, types: map[string]stageType{}, adders: map[reflect.Type]adder{}}
 }
+
+// Limit makes the graph refuse to grow past so many stages, which all stay in memory with their results.
+func (g *Graph) Limit(stages int) { g.maxStages = stages }
+
+// Err returns the first refusal of a stage. A Runner returns it too.
+func (g *Graph) Err() error { return g.err }
 
 type state int
 
@@ -165,11 +173,12 @@ func addStep[In, Out any](g *Graph, label Label, stage reflect.Value, run func(c
 }
 
 func (g *Graph) add(label Label, stage reflect.Value, result reflect.Type, inputs []*node) (n *node, fresh bool) {
+	if g.err != nil {
+		return &node{label: label}, false
+	}
 	code, err := g.check(stage.Type(), result)
 	if err != nil {
-		if g.err == nil {
-			g.err = fmt.Errorf("stage %s (%s): %w", stage.Type(), label, err)
-		}
+		g.err = fmt.Errorf("stage %s (%s): %w", stage.Type(), label, err)
 		return &node{label: label}, false
 	}
 	parameters := parameterLines(stage)
@@ -179,6 +188,10 @@ func (g *Graph) add(label Label, stage reflect.Value, result reflect.Type, input
 	}
 	if n := g.known[string(identity)]; n != nil {
 		return n, false
+	}
+	if g.maxStages > 0 && len(g.nodes) >= g.maxStages {
+		g.err = fault.Input("the run has more than %d stages, which is the most that it can hold here: lower trials, or split it into several runs", g.maxStages)
+		return &node{label: label}, false
 	}
 	n = g.newNode(label)
 	n.stage, n.parameters, n.code = stage, parameters, code

@@ -1,10 +1,14 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"sync"
+
+	"phaselab/internal/fault"
+	"phaselab/internal/memory"
 )
 
 // A Runner brings graphs up to date. It is not safe for concurrent use.
@@ -13,6 +17,8 @@ type Runner struct {
 	Jobs  int // stages computed at once; at least 1
 	// Memory bounds the summed Bytes of the stages in flight, though one may always run. Zero is no bound.
 	Memory float64
+	// Capacity is the memory that there is for stages. One that needs more is refused. Zero is no bound.
+	Capacity float64
 	// Progress, if set, is told the estimated core-seconds done and left after each task.
 	Progress func(done, left float64)
 	// Damaged, if set, is told of each broken entry as Load or Run comes upon it.
@@ -107,12 +113,15 @@ func (r *Runner) Run(ctx context.Context, g *Graph) error {
 				cancel(err)
 			}
 			here, away := r.setAside(batched(g.missing))
+			if err := r.checkFit(here); err != nil {
+				cancel(err)
+			}
 			queue.push(here)
 			g.missing, wave = nil, append(wave, away...)
 		}
 		if ctx.Err() == nil && running == 0 && queue.next() == nil && len(wave) > 0 {
 			kept, err := r.send(ctx, g, wave)
-			if err != nil {
+			if err := cmp.Or(err, r.checkFit(kept)); err != nil {
 				return err
 			}
 			queue.push(kept)
@@ -142,6 +151,21 @@ func (r *Runner) Run(ctx context.Context, g *Graph) error {
 		}
 		r.record(g, t)
 	}
+}
+
+// CheckFit refuses a loaded graph with a stage that is too large to compute here.
+func (r *Runner) CheckFit(g *Graph) error {
+	here, _ := r.setAside(batched(g.missing))
+	return r.checkFit(here)
+}
+
+func (r *Runner) checkFit(tasks []*task) error {
+	for _, t := range tasks {
+		if r.Capacity > 0 && t.bytes > r.Capacity {
+			return fault.Input("%s needs %s of memory, and only %s can be spared here", t.nodes[0].label, memory.Size(t.bytes), memory.Size(r.Capacity))
+		}
+	}
+	return nil
 }
 
 func (r *Runner) record(g *Graph, t *task) {

@@ -76,6 +76,10 @@ type Mismatch struct {
 
 // Verify recomputes a sample and compares. It changes nothing in the cache.
 func (r *Runner) Verify(ctx context.Context, sample Sample) ([]Mismatch, error) {
+	tasks := batched(sample.nodes)
+	if err := r.checkFit(tasks); err != nil {
+		return nil, err
+	}
 	workers, ctx := errgroup.WithContext(ctx)
 	workers.SetLimit(max(r.Jobs, 1))
 	memory := semaphore.NewWeighted(int64(r.Memory))
@@ -84,7 +88,7 @@ func (r *Runner) Verify(ctx context.Context, sample Sample) ([]Mismatch, error) 
 		mismatches []Mismatch
 		done, all  = 0.0, sample.Seconds()
 	)
-	for _, t := range batched(sample.nodes) {
+	for _, t := range tasks {
 		workers.Go(func() error {
 			share := int64(min(t.bytes, r.Memory))
 			if err := memory.Acquire(ctx, share); err != nil {

@@ -41,8 +41,9 @@ func write(path string, data []byte, prepare func(temp string)) error {
 }
 
 // Replace is Write, and then removes the temporary copies of path that killed writers left.
-// It lists the folder, so it suits small ones.
+// It lists the folder, so it suits small ones. If path is a symbolic link, it replaces the file that the link leads to.
 func Replace(path string, data []byte) error {
+	path = linkTarget(path)
 	// A live writer may lose its copy to another's sweep, but only once to each.
 	const tries = 16
 	err := Write(path, data)
@@ -61,4 +62,21 @@ func Replace(path string, data []byte) error {
 		}
 	}
 	return err
+}
+
+// linkTarget follows links to their end, which need not exist.
+func linkTarget(path string) string {
+	const mostLinks = 40 // as in Linux; more make a loop
+	for range mostLinks {
+		target, errLink := os.Readlink(path)
+		folder, errFolder := filepath.EvalSymlinks(filepath.Dir(path))
+		if errLink != nil || errFolder != nil {
+			break
+		}
+		path = target
+		if !filepath.IsAbs(target) {
+			path = filepath.Join(folder, target)
+		}
+	}
+	return path
 }

@@ -42,12 +42,31 @@ func (d Dir) List(folder, extension string) ([]string, error) {
 	return names, nil
 }
 
-// ReadAll returns the contents of the files that List names.
-func (d Dir) ReadAll(folder, extension string) ([][]byte, error) {
-	names, err := d.List(folder, extension)
-	contents := make([][]byte, len(names))
-	for i := 0; i < len(names) && err == nil; i++ {
-		contents[i], err = os.ReadFile(d.Path(folder + "/" + names[i] + extension))
+// Reach returns the way from the folder to a file, with slashes, so that the two can move together.
+func (d Dir) Reach(file string) string {
+	way, err := filepath.Rel(realPath(string(d)), realPath(file))
+	if err != nil {
+		way = realPath(file) // They are on different drives.
 	}
-	return contents, err
+	return filepath.ToSlash(way)
+}
+
+// Follow returns the path at the end of a way that Reach gave.
+func (d Dir) Follow(way string) string {
+	if filepath.IsAbs(way) {
+		return way
+	}
+	return filepath.Join(realPath(string(d)), way)
+}
+
+// realPath is absolute and has no links, even if its end does not exist yet.
+func realPath(path string) string {
+	path, _ = filepath.Abs(path) // Without a working folder, nothing can be read or written anyway.
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(realPath(parent), filepath.Base(path))
+	}
+	return path
 }

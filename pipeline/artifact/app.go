@@ -8,10 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"phaselab/internal/fault"
+	"phaselab/internal/memory"
 	"phaselab/internal/numeric/isa"
 	"phaselab/internal/outdir"
 	"phaselab/pipeline"
@@ -45,6 +47,7 @@ type App struct {
 	catalog experiment.Catalog
 	code    *fingerprint.Tree
 	runner  *pipeline.Runner
+	jobsOut sync.Mutex // held while a cluster has jobs of ours
 }
 
 func newApp(p Program, stdout, stderr io.Writer) *App {
@@ -77,7 +80,11 @@ func (a *App) start() (err error) {
 			return err
 		}
 	}
-	a.runner = &pipeline.Runner{Cache: pipeline.Cache{Dir: a.cache}, Jobs: a.Jobs, Memory: experiment.MaxBytes}
+	memory.LimitHeap()
+	a.runner = &pipeline.Runner{
+		Cache: pipeline.Cache{Dir: a.cache}, Jobs: a.Jobs,
+		Memory: min(experiment.MaxBytes, memory.ForWork()), Capacity: memory.ForWork(),
+	}
 	a.code, err = fingerprint.New(a.program.Source, kit)
 	return err
 }

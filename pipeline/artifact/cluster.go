@@ -55,7 +55,7 @@ func (a *App) execute(ctx context.Context, j *job) error {
 		return err
 	}
 	defer executor.Close()
-	a.runner.Executor = executor
+	a.runner.Executor = guardedExecutor{executor, &a.jobsOut}
 	return a.compute(ctx, j.graph)
 }
 

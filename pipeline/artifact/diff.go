@@ -65,7 +65,9 @@ func (a *App) rerunsOf(files []string) (provenance.Dir, []provenance.Record, []p
 	}
 	pending, dir := j.outputs[0], j.dir
 	records, _, err := a.reruns(dir)
-	records = slices.DeleteFunc(records, func(r provenance.Record) bool { return r.Name != pending.Name || r.Origin != pending.Origin })
+	records = slices.DeleteFunc(records, func(r provenance.Record) bool {
+		return r.Name != pending.Name || r.FileSum != pending.FileSum || r.Expected != pending.Expected
+	})
 	if err == nil && len(records) == 0 {
 		err = fmt.Errorf("%s holds no run of %s as it is now, made here by this code: run `%s run %[2]s` first", dir, files[0], a.program.Name)
 	}

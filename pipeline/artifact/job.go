@@ -2,7 +2,6 @@ package artifact
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"phaselab/figures"
 	"phaselab/internal/fault"
+	"phaselab/internal/memory"
 	"phaselab/internal/outdir"
 	"phaselab/pipeline"
 	"phaselab/pipeline/artifact/provenance"
@@ -32,6 +32,8 @@ type request struct {
 type experimentFile struct {
 	Path string
 	Text []byte
+	// Name and Dir are its output's.
+	Name, Dir string
 }
 
 // A job is a request with its graph.
@@ -49,6 +51,8 @@ type pending struct {
 	nodes      []pipeline.Handle
 	pictures   pipeline.Node[figures.Pictures]
 	experiment *experiment.Experiment // a user's
+	path       string                 // of its file
+	dir        provenance.Dir
 }
 
 // plan checks every setting of the targets and files in args and builds their graph, without any work.
@@ -63,10 +67,13 @@ func (a *App) plan(args []string) (*job, error) {
 		if err != nil {
 			return nil, fault.Input("%w", err)
 		}
-		r.Files = append(r.Files, experimentFile{arg, text})
+		r.Files = append(r.Files, experimentFile{Path: arg, Text: text})
 	}
 	if len(args) == 0 {
 		r.Targets = []string{"all"}
+	}
+	if err := a.placeFiles(r.Files); err != nil {
+		return nil, err
 	}
 	j, err := a.build(r)
 	for i := 0; err == nil && i < len(j.outputs); i++ {
@@ -78,6 +85,10 @@ func (a *App) plan(args []string) (*job, error) {
 // build reads no file, so a worker need not see those of the user.
 func (a *App) build(r request) (*job, error) {
 	j := &job{request: r, graph: pipeline.NewGraph(a.code), dir: a.outDir("")}
+	j.graph.Limit(maxStages())
+	if len(r.Files) > 0 {
+		j.dir = provenance.In(r.Files[0].Dir)
+	}
 	builtins, err := a.selected(r.Targets)
 	if err != nil {
 		return nil, err
@@ -97,6 +108,12 @@ func (a *App) build(r request) (*job, error) {
 	return j, a.addMeasures(j)
 }
 
+// maxStages bounds a run's graph, which holds every stage with its result.
+func maxStages() int {
+	const most, bytesEach = 200_000, 8 << 10
+	return int(min(most, memory.Available()/bytesEach))
+}
+
 func (a *App) builder(j *job, name string) *experiment.Builder {
 	return &experiment.Builder{Catalog: &a.catalog, Graph: j.graph, Profile: j.Profile, Seed: j.Seed, Source: a.program.Source, Name: name}
 }
@@ -108,7 +125,7 @@ func (j *job) add(b *experiment.Builder, add func(*experiment.Builder) func() ex
 	if err != nil {
 		return nil, err
 	}
-	p := &pending{Record: provenance.Record{Name: b.Name}, nodes: nodes}
+	p := &pending{Record: provenance.Record{Name: b.Name}, nodes: nodes, dir: j.dir}
 	j.outputs = append(j.outputs, p)
 	j.graph.After(nodes, func() {
 		p.Result = finish()
@@ -125,15 +142,13 @@ func (a *App) addFile(j *job, file experimentFile) error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(j.outputs, func(p *pending) bool { return strings.EqualFold(p.Name, e.Name) }) {
-		return fault.Input("%s: another output of this run is also named %s", file.Path, e.Name)
+	dir := provenance.In(file.Dir)
+	if slices.ContainsFunc(j.outputs, func(p *pending) bool { return strings.EqualFold(p.Name, file.Name) && p.dir == dir }) {
+		return fault.Input("%s: another output of this run is also named %s", file.Path, file.Name)
 	}
-	if !slices.ContainsFunc(j.outputs, func(p *pending) bool { return !p.Builtin }) {
-		j.dir = a.outDir(e.Name)
-	}
-	p, err := j.add(a.builder(j, e.Name), func(b *experiment.Builder) func() experiment.Result { return b.Grid(e).Result })
+	p, err := j.add(a.builder(j, file.Name), func(b *experiment.Builder) func() experiment.Result { return b.Grid(e).Result })
 	if err == nil {
-		p.experiment, p.FileSum = &e, outdir.Hash(e.Text())
+		p.experiment, p.FileSum, p.path, p.dir = &e, outdir.Hash(e.Text()), file.Path, dir
 	}
 	return err
 }
@@ -163,18 +178,4 @@ func (a *App) survey(args []string) (*job, error) {
 		return nil, err
 	}
 	return j, a.runner.Peek(j.graph)
-}
-
-// outDir gives each profile and seed, and each user's experiment, a folder of its own.
-func (a *App) outDir(name string) provenance.Dir {
-	if a.profile != experiment.Default || a.Seed != experiment.DefaultSeed {
-		name = strings.TrimPrefix(fmt.Sprintf("%s-%s-seed%d", name, a.profile, a.Seed), "-")
-	}
-	switch {
-	case a.Out != "":
-		return provenance.In(a.Out)
-	case name == "":
-		return provenance.In(resultsFolder)
-	}
-	return provenance.In(filepath.Join(resultsFolder, "runs", name))
 }

@@ -76,8 +76,11 @@ func (p Program) Run(args []string, stdout, stderr io.Writer) int {
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	err := root.ExecuteContext(ctx)
-	switch err = cmp.Or(err, a.stdout.err); {
+	err := a.untilInterrupted(ctx, func() error {
+		err := root.ExecuteContext(ctx)
+		return cmp.Or(err, a.stdout.err)
+	})
+	switch {
 	case err == nil:
 		return exitFine
 	case ctx.Err() != nil:

@@ -47,6 +47,9 @@ func (a *App) compute(ctx context.Context, g *pipeline.Graph) error {
 	if err := a.runner.Load(g); err != nil {
 		return err
 	}
+	if err := a.runner.CheckFit(g); err != nil {
+		return err
+	}
 	defer a.showProgress(g.SecondsLeft())()
 	return a.runner.Run(ctx, g)
 }

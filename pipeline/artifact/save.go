@@ -2,6 +2,7 @@ package artifact
 
 import (
 	"context"
+	"errors"
 	"os"
 	"runtime"
 	"slices"
@@ -66,10 +67,28 @@ func (a *App) produce(ctx context.Context, j *job) ([]provenance.Record, []verdi
 	if err != nil {
 		return nil, nil, err
 	}
-	findings, err := a.saveSummaries(j.dir)
-	return records, slices.DeleteFunc(findings, func(f verdict.Finding) bool {
-		return !slices.ContainsFunc(records, func(r provenance.Record) bool { return r.Name == f.Output })
-	}), err
+	var findings []verdict.Finding
+	for _, dir := range j.dirs() {
+		all, err := a.saveSummaries(dir)
+		if err != nil {
+			return nil, nil, err
+		}
+		findings = append(findings, slices.DeleteFunc(all, func(f verdict.Finding) bool {
+			return !slices.ContainsFunc(j.outputs, func(p *pending) bool { return p.Name == f.Output && p.dir == dir })
+		})...)
+	}
+	return records, findings, nil
+}
+
+// dirs lists the folders that the job writes in.
+func (j *job) dirs() []provenance.Dir {
+	dirs := []provenance.Dir{j.dir}
+	for _, p := range j.outputs {
+		if !slices.Contains(dirs, p.dir) {
+			dirs = append(dirs, p.dir)
+		}
+	}
+	return dirs
 }
 
 func (a *App) thisRun() (provenance.Run, error) {
@@ -94,9 +113,15 @@ func (a *App) saveOutputs(j *job) ([]provenance.Record, error) {
 		for _, node := range p.nodes {
 			p.StageKeys = append(p.StageKeys, pipeline.KeyOf(node).String())
 		}
+		if p.experiment != nil {
+			p.File = p.dir.Reach(p.path)
+			if err := a.markRenamed(p); err != nil {
+				return nil, errors.Join(err, writers.Wait())
+			}
+		}
 		records[i] = p.Record
 		writers.Go(func() (err error) {
-			notes[i], err = j.dir.Save(p.Record, p.files())
+			notes[i], err = p.dir.Save(p.Record, p.files())
 			return err
 		})
 	}
@@ -135,11 +160,24 @@ func (a *App) saveSummaries(dir provenance.Dir) ([]verdict.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	values, err := dir.ReadAll(valuesFolder, ".tex")
+	values, err := currentValues(dir)
 	if err != nil {
 		return nil, err
 	}
 	return page.Findings, a.LogNotes(dir.SaveSummaries([]outdir.File{{Path: "report.html", Data: html}, {Path: "tables/values.tex", Data: tables.Lookup(values)}}))
+}
+
+// currentValues returns the macros of each of the folder's outputs, unless it has been renamed.
+func currentValues(dir provenance.Dir) (values [][]byte, err error) {
+	names, err := dir.List(valuesFolder, ".tex")
+	for i := 0; i < len(names) && err == nil; i++ {
+		if origin, _ := dir.Origin(names[i]); origin.RenamedTo == "" {
+			var macros []byte
+			macros, err = os.ReadFile(dir.Path(valuesFolder + "/" + names[i] + ".tex"))
+			values = append(values, macros)
+		}
+	}
+	return values, err
 }
 
 // reruns sorts the folder's outputs, in the artifact's order, into those that count as rerun and those that do not.

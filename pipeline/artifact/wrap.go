@@ -2,7 +2,8 @@ package artifact
 
 import (
 	"strings"
-	"unicode/utf8"
+
+	"github.com/mattn/go-runewidth"
 )
 
 // helpWidth is the most columns that a generated line of help takes.
@@ -19,7 +20,7 @@ func wrap(text string, indent, width int) string {
 		switch {
 		case empty:
 			line, empty = line+word, false
-		case utf8.RuneCountInString(line)+1+utf8.RuneCountInString(word) > width:
+		case runewidth.StringWidth(line)+1+runewidth.StringWidth(word) > width:
 			lines, line = append(lines, line), strings.Repeat(" ", indent)+word
 		default:
 			line += " " + word

@@ -29,8 +29,9 @@ type Experiment struct {
 	Sweep   Sweep   `toml:"-"`
 	Rows    []Row   `toml:"row"`
 
-	catalog *Catalog
-	source  source
+	catalog          *Catalog
+	source           source
+	nameLacksLetters bool
 }
 
 // A Row is one measure, with the settings in which it differs from the rest.
@@ -53,6 +54,8 @@ type Row struct {
 var (
 	outputName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
 	rowName    = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.+=/-]{0,63}$`)
+	// Windows takes a file of such a name for a device, whatever its extension.
+	deviceName = regexp.MustCompile(`^(con|prn|aux|nul|com[1-9]|lpt[1-9])$`)
 )
 
 const maxFold, maxDecimals = 100, 12
@@ -61,9 +64,11 @@ const maxFold, maxDecimals = 100, 12
 func (e *Experiment) check() error {
 	switch name := strings.ToLower(e.Name); {
 	case !outputName.MatchString(e.Name):
-		return e.blame(nil, fault.Input("name is %q; it may hold only letters, digits, - and _. Other text goes in title", e.Name))
+		return e.blame(nil, fault.Input("name is %q; it must start with an ASCII letter or digit, and hold at most 64 of those, - and _. Other text goes in title", e.Name))
 	case name == "values" || strings.HasSuffix(name, "-float"):
 		return e.blame(nil, fault.Input("name is %q, which another file of the results has", e.Name))
+	case deviceName.MatchString(name):
+		return e.blame(nil, fault.Input("name is %q, which no file can have on Windows: set another with name = \"…\"", e.Name))
 	case len(e.Rows) == 0:
 		return e.blame(nil, fault.Input("there is no [[row]] to say what to measure; the measures are %s", strings.Join(e.catalog.MeasureNames(), ", ")))
 	}
@@ -83,7 +88,7 @@ func (e *Experiment) checkRow(row Row) error {
 	case row.Measure.Curves != e.Rows[0].Measure.Curves:
 		return fault.Input("measure %s cannot share an experiment with %s: only one of them is a whole curve", row.MeasureName, e.Rows[0].MeasureName)
 	case !rowName.MatchString(row.Name):
-		return fault.Input("name is %q; it may hold only letters, digits and - _ . + = /. Other text goes in label", row.Name)
+		return fault.Input("name is %q; it must start with an ASCII letter or digit, and hold at most 64 of those and - _ . + = /. Other text goes in label", row.Name)
 	case slices.ContainsFunc(e.Rows[:row.index], func(r Row) bool { return strings.EqualFold(r.Name, row.Name) }):
 		return fault.Input("name %q is taken by an earlier row", row.Name)
 	}

@@ -20,7 +20,7 @@ import (
 
 // Parse decodes and checks the contents of an experiment file.
 func (c *Catalog) Parse(path string, text []byte) (Experiment, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	text, err := Decode(text)
 	e := Experiment{catalog: c, source: source{path, text}}
 	if err != nil {
 		return e, fault.Input("%w", err)
@@ -34,6 +34,7 @@ func (c *Catalog) Parse(path string, text []byte) (Experiment, error) {
 		return e, err
 	}
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	e.nameLacksLetters = e.Name == "" && notASCII.MatchString(stem)
 	e.Name = cmp.Or(e.Name, strings.Trim(notInNames.ReplaceAllString(stem, "-"), "-_"), "experiment")
 	e.Title = cmp.Or(e.Title, e.Name)
 	for i := range e.Rows {
@@ -50,6 +51,15 @@ func (c *Catalog) Parse(path string, text []byte) (Experiment, error) {
 	return e, e.check()
 }
 
+// Decode returns a file's bytes as UTF-8, without any byte order mark.
+func Decode(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return text, err
+}
+
+// NameLacksLetters reports whether the name was made from the file's, and lost letters that may tell it from another.
+func (e Experiment) NameLacksLetters() bool { return e.nameLacksLetters }
+
 // Text returns the file's contents, without any byte order mark.
 func (e Experiment) Text() []byte { return e.source.text }
 
@@ -57,6 +67,7 @@ func (e Experiment) Text() []byte { return e.source.text }
 func (e Experiment) Blame(err error) error { return e.blame(nil, err) }
 
 var (
+	notASCII     = regexp.MustCompile(`[^[:ascii:]]`)
 	notInNames   = regexp.MustCompile(`[^A-Za-z0-9_]+`)
 	typeMismatch = regexp.MustCompile(`^cannot (?:decode TOML|store) (?:an? )?([a-z ]+?) (?:into|in) .* of type \*?(\S+)$`)
 )

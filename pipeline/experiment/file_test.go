@@ -41,6 +41,8 @@ func TestFaultsAreRefusedAtTheirLine(t *testing.T) {
 	const row = `|[[row]]|measure = "area"`
 	for text, want := range map[string]string{
 		`titel = "x"` + row:                                   `:1: there is no key "titel"`,
+		`name = "AUX"` + row:                                  `:1: name is "AUX", which no file can have on Windows`,
+		`[sweep]|width = [3]` + row + `|name = "-a_b"`:        `:5: name is "-a_b"; it must start with`,
 		`fold = "x"` + row:                                    `:1: this key takes one whole number`,
 		`setting = 3` + row:                                   `:1: this key takes a table`,
 		`[setting]|widht = 3` + row:                           `:2: there is no key "widht"`,

@@ -59,7 +59,8 @@ func Shards[S pipeline.Source[Out], Out any](at Place, trials, size int, shard f
 	if err := CheckShards(trials, size); err != nil {
 		return nil, err
 	}
-	return Repeat(at, (trials+size-1)/size, func(i int) S { return shard(i * size) }), nil
+	nodes := Repeat(at, (trials+size-1)/size, func(i int) S { return shard(i * size) })
+	return nodes, at.Graph.Err()
 }
 
 // CheckShards refuses more trials than a cell may have in shards of that size.

@@ -43,12 +43,6 @@ type Run struct {
 // Settings names the run for people.
 func (r Run) Settings() string { return fmt.Sprintf("seed %d, %s profile", r.Seed, r.Profile) }
 
-// An Origin ties an output to the user's experiment file that it was made from.
-type Origin struct {
-	FileSum  string `json:"file_sum,omitempty"` // of the file's text
-	Expected string `json:"expected,omitempty"` // the absolute path of its expected numbers, if it has any
-}
-
 // A Record is an output with its provenance. Records are git-ignored, so only a rerun has one.
 type Record struct {
 	Format int    `json:"format"`
@@ -125,6 +119,8 @@ func (d Dir) Reruns(code, host string, position func(name string) int) ([]Record
 
 func (d Dir) check(r Record, code, host string) error {
 	switch {
+	case r.RenamedTo != "":
+		return errors.New("renamed to " + r.RenamedTo)
 	case r.Code != code:
 		return errors.New("made by other code")
 	case r.Host != host:
@@ -162,11 +158,15 @@ func (d Dir) Save(r Record, files []outdir.File) (notes []string, err error) {
 		return notes, nil
 	}
 	r.Time = time.Now().UTC().Truncate(time.Second)
+	return notes, d.write(r)
+}
+
+func (d Dir) write(r Record) error {
 	text, err := json.MarshalIndent(r, "", " ")
 	if err != nil {
-		return notes, err
+		return err
 	}
-	return notes, atomicfile.Replace(d.recordPath(r.Name), text)
+	return atomicfile.Replace(d.recordPath(r.Name), text)
 }
 
 // SaveSummaries is Save for the files that span all outputs, such as the report.

@@ -1,0 +1,142 @@
+package artifact
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"phaselab/internal/outdir"
+	"phaselab/pipeline/artifact/provenance"
+	"phaselab/pipeline/experiment"
+)
+
+// outDir gives each profile and seed, and each user's experiment, a folder of its own.
+func (a *App) outDir(name string) provenance.Dir {
+	if a.profile != experiment.Default || a.Seed != experiment.DefaultSeed {
+		name = strings.TrimPrefix(fmt.Sprintf("%s-%s-seed%d", name, a.profile, a.Seed), "-")
+	}
+	switch {
+	case a.Out != "":
+		return provenance.In(a.Out)
+	case name == "":
+		return provenance.In(resultsFolder)
+	}
+	return provenance.In(filepath.Join(resultsFolder, "runs", name))
+}
+
+// placeFiles chooses where each experiment file's output goes, and under what name, so that none replaces another's.
+// A run's outputs share its first file's folder. One whose name is taken there goes in a folder of its own.
+func (a *App) placeFiles(files []experimentFile) error {
+	for i := range files {
+		file, earlier := &files[i], files[:i]
+		e, err := a.catalog.Parse(file.Path, file.Text)
+		if err != nil {
+			return err
+		}
+		rivalIn := func(dir provenance.Dir) string {
+			k := slices.IndexFunc(earlier, func(f experimentFile) bool { return f.Dir == dir.String() && strings.EqualFold(f.Name, e.Name) })
+			if k >= 0 {
+				return earlier[k].Path
+			}
+			return recordedRival(dir, e, file.Path)
+		}
+		tagged := e.Name + "-" + pathTag(file.Path)
+		usual, own := a.outDir(e.Name), a.outDir(tagged)
+		file.Name = e.Name
+		switch {
+		case a.Out != "": // The user chose the folder, and a name that they can see is theirs to keep apart.
+			file.Dir = usual.String()
+			if rival := rivalIn(usual); e.NameLacksLetters() && rival != "" && filepath.Base(rival) != filepath.Base(file.Path) {
+				file.Name = tagged
+				a.Logf("%s has the same name as another experiment, so its results are named %s", file.Path, file.Name)
+			}
+		case i > 0 && rivalIn(provenance.In(files[0].Dir)) == "":
+			file.Dir = files[0].Dir
+		case !exists(own.String()) && rivalIn(usual) == "":
+			file.Dir = usual.String()
+		default:
+			file.Dir = own.String()
+			a.Logf("%s has the same name as another experiment, so its results are in %s", file.Path, file.Dir)
+		}
+	}
+	return nil
+}
+
+// anotherOutput stands for a rival whose file is not known.
+const anotherOutput = "another output"
+
+// recordedRival returns the file, other than that at path, whose results the folder holds under the experiment's name, or "".
+func recordedRival(dir provenance.Dir, e experiment.Experiment, path string) string {
+	origin, recorded := dir.Origin(e.Name)
+	owner, sameText := dir.FileOf(origin), origin.FileSum == outdir.Hash(e.Text())
+	switch {
+	case !recorded || outdir.SameFile(owner, path):
+		return ""
+	case origin.FileSum == "":
+		return anotherOutput
+	case owner == "": // The first release recorded only the file's text, which may have been edited since.
+		if sameText {
+			return ""
+		}
+		return findFile(origin.FileSum, ".", filepath.Dir(path))
+	case !exists(owner) && (sameText || filepath.Base(owner) == filepath.Base(path)): // It was moved or renamed.
+		return ""
+	}
+	return owner
+}
+
+// findFile looks below the folders for an experiment file with the given hash.
+func findFile(sum string, folders ...string) (found string) {
+	const mostEntries = 50_000 // so that a run in a home folder stays quick
+	for _, folder := range folders {
+		seen := 0
+		_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error { // What cannot be read is passed over.
+			if err == nil && entry.Type().IsRegular() && strings.EqualFold(filepath.Ext(path), ".toml") && textSum(path) == sum {
+				found = path
+			}
+			seen++
+			if found != "" || seen > mostEntries {
+				return fs.SkipAll
+			}
+			return nil
+		})
+	}
+	return found
+}
+
+func textSum(path string) string {
+	data, _ := os.ReadFile(path)
+	text, _ := experiment.Decode(data) // An unreadable file matches nothing.
+	return outdir.Hash(text)
+}
+
+// pathTag tells files apart by where they lie, as seen from the working folder, so that it survives a move of the whole project.
+func pathTag(path string) string {
+	const digits = 6
+	return outdir.Hash([]byte(outdir.Dir(".").Reach(path)))[:digits]
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// markRenamed finds the outputs that an experiment made in its folder under other names. Their macros leave values.tex.
+func (a *App) markRenamed(p *pending) error {
+	renamed, err := p.dir.MarkRenamed(p.Name, func(name string, origin provenance.Origin) bool {
+		file := p.dir.FileOf(origin)
+		if file == "" { // The first release recorded only the text, in which the name may stand.
+			formerText := strings.Replace(string(p.experiment.Text()), `"`+p.Name+`"`, `"`+name+`"`, 1)
+			namesake := filepath.Join(filepath.Dir(p.path), name+".toml")
+			return origin.FileSum == outdir.Hash([]byte(formerText)) && (!exists(namesake) || outdir.SameFile(namesake, p.path))
+		}
+		return outdir.SameFile(file, p.path) || !exists(file) && origin.FileSum == p.FileSum
+	})
+	for _, name := range renamed {
+		a.Logf("%s is now %s, so values.tex no longer defines the old name; its other files stay in %s", name, p.Name, p.dir)
+	}
+	return err
+}
