@@ -17,30 +17,34 @@ const publishedTables = "results/published/shuffled-tables.csv"
 
 // Paper is all that the kit needs to know about it.
 var Paper = artifact.Paper{
-	Title:    "The Phase Transition Phenomenon of Shuffled Regression",
-	Short:    "Shuffled regression",
-	Package:  reflect.TypeFor[printedRow]().PkgPath(),
-	Measures: measures.All,
-	Keys:     measures.Keys,
+	Title:     "The Phase Transition Phenomenon of Shuffled Regression",
+	Short:     "Shuffled regression",
+	Package:   reflect.TypeFor[printedRow]().PkgPath(),
+	About:     about,
+	Equations: equations,
+	Measures:  measures.All,
+	Keys:      measures.Keys,
 	Outputs: []artifact.Output{
-		table("table1"), table("table2"), table("table3"),
+		table("table1"), table("table2", checks.Table2), table("table3"),
 		figure("figure2", checks.Figure2), figure("figure3", checks.Figure3), figure("figure4", checks.Figure4),
 		check("message-passing", checks.MessagePassing),
 		check("recursion", checks.Recursion),
 		check("drift", checks.Drift),
 		check("predictors", checks.Predictors),
 		check("error-curves", checks.ErrorCurves),
+		check("oracle-limit", checks.OracleLimit),
 		check("moments", checks.Moments),
 		check("theorem3", checks.Theorem3),
 		check("sharpening", checks.Sharpening),
 		check("remark4", checks.Remark4),
+		check("moved-limit", checks.MovedLimit),
 		check("noisy", checks.Noisy),
 		check("alternating", checks.Alternating),
 	},
 }
 
-func table(name string) artifact.Output {
-	o := artifact.FromFile(checks.File(name), func(_ *experiment.Grid, r *experiment.Result) { r.Figure = nil })
+func table(name string, claims ...func(*experiment.Grid, *experiment.Result)) artifact.Output {
+	o := artifact.FromFile(checks.File(name), append(claims, func(_ *experiment.Grid, r *experiment.Result) { r.Figure = nil })...)
 	o.Target, o.Published, o.Printed = "tables", publishedTables, printedChecks
 	return o
 }

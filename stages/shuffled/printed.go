@@ -93,7 +93,8 @@ func printedChecks(published *verdict.Sheet, name string, r experiment.Result) (
 		row.rule.apply(&check, verdict.EstimateOf(ours.Cell), verdict.EstimateOf(theirs.Cell))
 		checks = append(checks, check)
 	}
-	return checks, nil
+	// Our cells of one row share their draws. The paper's come from separate searches.
+	return verdict.WithRows(checks, verdict.Sharing{Ours: true}), nil
 }
 
 const thousandth, hundredth = 0.001, 0.01

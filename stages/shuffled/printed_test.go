@@ -43,8 +43,8 @@ func reference(t *testing.T, name string) *tables.Table {
 	return table
 }
 
-// different names what does not agree if the paper had printed these cells.
-func different(t *testing.T, name string, ours *tables.Table, printed []verdict.Listed) (names []string) {
+// different names the cells, or the whole rows, that would not agree if the paper had printed these cells.
+func different(t *testing.T, name string, ours *tables.Table, printed []verdict.Listed, rows bool) (names []string) {
 	t.Helper()
 	text := []byte("table,row,column,value,std\n")
 	for _, c := range printed {
@@ -59,7 +59,7 @@ func different(t *testing.T, name string, ours *tables.Table, printed []verdict.
 		t.Fatalf("%d checks, %v", len(checks), err)
 	}
 	for _, f := range verdict.Judge(name, checks, verdict.FalseAlarms) {
-		if f.Verdict == verdict.Different {
+		if f.Verdict == verdict.Different && (f.Column == "") == rows {
 			names = append(names, f.Name())
 		}
 	}
@@ -73,7 +73,7 @@ func TestEveryMovedNumberIsCaught(t *testing.T) {
 	}
 	for i, original := range printed {
 		ours := reference(t, original.Table)
-		if names := different(t, original.Table, ours, printed); names != nil {
+		if names := different(t, original.Table, ours, printed, false); names != nil {
 			t.Fatalf("untouched: %v", names)
 		}
 		row, _ := printedRowOf(original)
@@ -83,10 +83,25 @@ func TestEveryMovedNumberIsCaught(t *testing.T) {
 		}
 		want := []string{fmt.Sprintf("%s, row %s, column %s", original.Table, original.Row, original.Column)}
 		for _, printed[i].Value = range []tables.Number{original.Value - move, original.Value + move} {
-			if names := different(t, original.Table, ours, printed); !slices.Equal(names, want) {
+			if names := different(t, original.Table, ours, printed, false); !slices.Equal(names, want) {
 				t.Errorf("%s moved to %v: different are %v", want[0], printed[i].Value, names)
 			}
 		}
 		printed[i] = original
+	}
+}
+
+func TestASharedShiftIsCaughtWhereNoCellIs(t *testing.T) {
+	ours, printed := reference(t, "table2"), readCells(t, publishedTables)
+	if names := different(t, "table2", ours, printed, true); names != nil {
+		t.Fatalf("untouched: %v", names)
+	}
+	for i, c := range printed {
+		if cell, ok := ours.Find(c.Row, c.Column); ok && c.Row == "case2-gauss-S" {
+			printed[i].Value, printed[i].Std = 1.045*cell.Value, 2*cell.Std
+		}
+	}
+	if cells, rows := different(t, "table2", ours, printed, false), different(t, "table2", ours, printed, true); cells != nil || len(rows) != 1 {
+		t.Errorf("different are the cells %v and the rows %v", cells, rows)
 	}
 }

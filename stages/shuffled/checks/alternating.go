@@ -74,5 +74,3 @@ func Alternating(b *experiment.Builder) func() experiment.Result {
 		return r
 	}
 }
-
-func gap(c verdict.Comparison) float64 { return float64(c.Ours - c.Theirs) }

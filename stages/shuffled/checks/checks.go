@@ -3,11 +3,14 @@ package checks
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"phaselab/figures"
+	"phaselab/pipeline"
 	"phaselab/pipeline/estimate"
 	"phaselab/pipeline/experiment"
+	"phaselab/pipeline/verdict"
 	"phaselab/stages/shuffled/measures"
 	"phaselab/stages/shuffled/model"
 )
@@ -34,10 +37,26 @@ func bare(x, y, se float64) figures.Point {
 	return point
 }
 
-// uncounted leaves the number of trials out of a figure's CSV.
-func uncounted(e estimate.Estimate) estimate.Estimate {
-	e.Trials = 0
-	return e
+func values[T any](nodes []pipeline.Node[T]) []T {
+	results := make([]T, len(nodes))
+	for i, node := range nodes {
+		results[i] = node.Value()
+	}
+	return results
+}
+
+func toFloat(n int) float64 { return float64(n) }
+
+func gap(c verdict.Comparison) float64 { return float64(c.Ours - c.Theirs) }
+
+// ratios gives the range of ours over theirs, as in "98.7% to 101.3%".
+func ratios(comparisons []verdict.Comparison) string {
+	least, most := math.Inf(1), math.Inf(-1)
+	for _, c := range comparisons {
+		ratio := float64(100 * c.Ours / c.Theirs)
+		least, most = min(least, ratio), max(most, ratio)
+	}
+	return fmt.Sprintf("%.1f%% to %.1f%%", least, most)
 }
 
 // list prints a number for each item, as in "0.1, 0.2 and 0.3".
@@ -51,3 +70,5 @@ func list[T any](format string, items []T, number func(T) float64) string {
 	}
 	return strings.Join(texts, "")
 }
+
+func valueOf(e estimate.Estimate) float64 { return e.Value }

@@ -100,11 +100,9 @@ func driftChecks(walks []walk) []verdict.Check {
 		}
 	}
 	return []verdict.Check{
-		verdict.Claim(verdict.Claimed, "theorem1", "The walk (8) drifts as Theorem 1 says, up to the lag of a finite population.", near...).
-			Saying(fmt.Sprintf("A population of %d exceeds Theorem 1 by %s. Each must lie between 0 and Brunet and Derrida's lag (%s).", driftSizes[last],
-				list("%.2f", near, gap),
-				list("%.2f", near, func(c verdict.Comparison) float64 { return float64(c.High) }))),
-		verdict.Claim(verdict.Ours, "lag-shrinks", "The drift falls towards Theorem 1's as the population grows.", falls...).
-			Saying("Each hundredfold growth must lower it."),
+		verdict.Claim(verdict.Claimed, "theorem1", "The branching random walk (8) moves at the speed that Theorem 1 gives.", append(falls, near...)...).
+			In("Section 2.3, Theorem 1", "for an infinite population of walkers").
+			Saying(fmt.Sprintf("Each hundredfold growth of the population must bring its speed nearer. At %d walkers it is too high by %s, and a finite population explains up to %s.", driftSizes[last],
+				list("%.2f", near, gap), list("%.2f", near, func(c verdict.Comparison) float64 { return float64(c.High) }))),
 	}
 }

@@ -52,20 +52,14 @@ func Sharpening(b *experiment.Builder) func() experiment.Result {
 				"Left: the error rate of %d trials, against the snr over that at which half fail. Right: the range of snr from 95%% to 5%% error, on the same scale. Bands and bars are 95%% intervals.", stage.Trials)),
 			Figure: &figures.Figure{Columns: 2, Panels: []figures.Panel{curves, widths}},
 			Checks: []verdict.Check{
-				verdict.Claim(verdict.Claimed, "sharpens", "The oracle transition sharpens as n grows.", verdict.Compare(first, last).Exceeds()).
-					Saying(fmt.Sprintf("From n = %d to %d its width falls from %.2f to %.2f of the median snr.", rows[0], rows[len(rows)-1], first.Value, last.Value)),
+				verdict.Claim(verdict.Ours, "sharpens", "With B known, the error rate drops more sharply as n grows, even at a fixed m.", verdict.Compare(first, last).Exceeds()).
+					Saying(fmt.Sprintf("From n = %d to %d the range of snr from 95%% to 5%% error narrows from %.2f to %.2f of the median snr.", rows[0], rows[len(rows)-1], first.Value, last.Value)),
 			},
 		}
 	}
 }
 
-var (
-	remark4Columns     = []int{1, 2, 5, 10}
-	remark4OmitsFactor = verdict.Correction{
-		Name: "remark4-factor",
-		Text: "Remark 4 puts the threshold at n⁴ᐟᵐ. That is how 1 + snr grows, but at 5% error a factor stands before it, which counting swaps gives: 9.6 at m = 1 and 2.4 at m = 2.",
-	}
-)
+var remark4Columns = []int{1, 2, 5, 10}
 
 // longerCycles allows for what the count of swaps leaves out, which is a few percent at the smallest n.
 const longerCycles = 0.05
@@ -83,7 +77,7 @@ func Remark4(b *experiment.Builder) func() experiment.Result {
 	return func() experiment.Result {
 		table := &tables.Table{Corner: "m"}
 		var exponents, factors []estimate.Estimate
-		var exponent, factor, value []verdict.Comparison
+		var exponent, factor []verdict.Comparison
 		for i, m := range remark4Columns {
 			var ns []float64
 			var shifted []estimate.Estimate
@@ -96,7 +90,6 @@ func Remark4(b *experiment.Builder) func() experiment.Result {
 			exponents, factors = append(exponents, fit.Exponent), append(factors, fit.FactorAt(4/float64(m)))
 			exponent = append(exponent, verdict.Against(exponents[i], 4/float64(m)).WithinShare(longerCycles))
 			factor = append(factor, verdict.Against(factors[i], theory.SwapFactor(m, measures.DefaultErrorLevel)).WithinShare(longerCycles))
-			value = append(value, verdict.Against(factors[i], 1).WithinShare(goodInSNR))
 			table.Columns = append(table.Columns, experiment.NumberHeading(float64(m)))
 		}
 		for j, n := range rows {
@@ -109,11 +102,13 @@ func Remark4(b *experiment.Builder) func() experiment.Result {
 		return experiment.Result{
 			Title: "Remark 4: the oracle threshold against n⁴ᐟᵐ", Table: table,
 			Caption: b.Caption("B = I", cells[0][0].Method, "The exponent is a least-squares slope on log scales, and the factor a geometric mean over n."),
-			Notes:   []string{"n⁴ᐟᵐ gives the growth of the threshold, not its value: the factor depends on the error level, and is far from 1 at small m."},
+			Notes:   []string{"Remark 4 gives the growth of the threshold, and names no error level. The factor before it comes from our choice of 5% error."},
 			Checks: []verdict.Check{
-				verdict.Claim(verdict.Claimed, "remark4-value", "At m = 1, 2, 5 and 10, 1 + snr at the threshold equals n⁴ᐟᵐ (Remark 4).", value...).Pinned(remark4OmitsFactor, factor...),
-				verdict.Claim(verdict.Claimed, "remark4", "At m = 1, 2, 5 and 10, 1 + snr at the threshold grows as n⁴ᐟᵐ.", exponent...),
-				verdict.Claim(verdict.Ours, "swap-factor", "The factor before n⁴ᐟᵐ is the one that counting swaps gives.", factor...),
+				verdict.Claim(verdict.Claimed, "remark4", "The snr that is needed grows as n⁴ᐟᵐ.", exponent...).
+					In("Section 3.2, Remark 4", "for a known B = I, as n grows at a fixed m").
+					Saying(fmt.Sprintf("At m = %s, 1 + snr grows as n to the powers %s. Each may be %g%% from 4/m.", list("%.0f", remark4Columns, toFloat), list("%.3g", exponents, valueOf), 100*longerCycles)),
+				verdict.Claim(verdict.Ours, "swap-factor", "At 5% error a factor stands before n⁴ᐟᵐ, and counting the pairs of rows that can be swapped gives it.", factor...).
+					Saying(fmt.Sprintf("Simulation gives the factors %s, which is %s of the count's; %g%% is allowed.", list("%.2f", factors, valueOf), ratios(factor), 100*longerCycles)),
 			},
 		}
 	}

@@ -66,8 +66,10 @@ func Moments(b *experiment.Builder) func() experiment.Result {
 				fmt.Sprintf("Simulated values are means of %d draws of (10), ± their standard error.", momentDraws.In(b.Profile))),
 			Notes: []string{"θ is small because a sample mean of exp(−θΞ) has finite variance only while 2θ meets (13)."},
 			Checks: []verdict.Check{
-				verdict.Claim(verdict.Claimed, "lemma1", "Lemma 1 gives E exp(−θΞ).", lemma...),
-				verdict.Claim(verdict.Claimed, "theorem2", "Theorem 2 gives the mean and variance of the oracle Ξ.", append(means, variances...)...),
+				verdict.Claim(verdict.Claimed, "lemma1", "Lemma 1 gives the mean of exp(−θΞ), where Ξ is the extra cost of one wrong match.", lemma...).
+					In("Section 3.1, Lemma 1", "exactly, with B known and θ as in (13)"),
+				verdict.Claim(verdict.Claimed, "theorem2", "Theorem 2 gives the mean and variance of the extra cost Ξ of one wrong match.", append(means, variances...)...).
+					In("Section 3.2, Theorem 2", "exactly, with B known"),
 			},
 		}
 	}

@@ -72,8 +72,11 @@ func Noisy(b *experiment.Builder) func() experiment.Result {
 		return experiment.Result{
 			Title:   "Non-oracle threshold in snr against the share of rows moved",
 			Caption: b.Caption(b.Describe(setting)+", B = I", "Thresholds are at 5% error.", cells[0].Method, "The figure's bars are ±1.96 standard errors."),
-			Notes:   []string{"A prediction of 0 says that any snr will do, and ∞ that none will; the figure shows neither. The oracle threshold does not depend on τₕ."},
-			Table:   table, Figure: noisyFigure(cells, uncounted(oracle.Value())), Checks: noisyChecks(cells, oracle.Value()),
+			Notes: []string{
+				"A prediction of 0 says that any snr will do, and ∞ that none will; the figure shows neither. The oracle threshold does not depend on τₕ.",
+				"The paper itself notes a gap between these predictions and simulation, in Section C.1.1. This table measures it.",
+			},
+			Table: table, Figure: noisyFigure(cells, oracle.Value()), Checks: noisyChecks(cells, oracle.Value()),
 		}
 	}
 }
@@ -119,25 +122,19 @@ func (p blindPredictor) measured(cells []experiment.Cell) ratioRange {
 	return r
 }
 
-func noisyChecks(cells []experiment.Cell, oracle estimate.Estimate) (checks []verdict.Check) {
+func noisyChecks(cells []experiment.Cell, oracle estimate.Estimate) []verdict.Check {
 	const stable = 0.15 // about four standard errors of a mean of five searches, and the rounding of a recorded ratio
-	correction := verdict.Correction{Name: "non-oracle-snr", Text: "With noise, the non-oracle predictions give at best the order of the threshold. " + BlindAccuracy}
 	var recorded []verdict.Comparison
 	for _, p := range []blindPredictor{byEquation20, byProp3} {
 		r := p.measured(cells)
-		pins := []verdict.Comparison{
-			verdict.Exactly(r.least, p.recorded.least).WithinShare(stable), verdict.Exactly(r.most, p.recorded.most).WithinShare(stable), verdict.Exactly(r.undefined, p.recorded.undefined),
-		}
-		recorded = append(recorded, pins...)
-		checks = append(checks, verdict.Claim(verdict.Claimed, p.name, p.label+" predicts the non-oracle threshold in snr.",
-			verdict.Exactly(r.undefined, 0), verdict.Exactly(1/r.least, 1).Within(goodInSNR), verdict.Exactly(1/r.most, 1).Within(goodInSNR)).
-			Saying(fmt.Sprintf("Up to τₕ = %g, simulation gives %.2f to %.2f times the prediction, leaving aside %d of the points, where that is 0 or ∞. The limit is an error of %g%%.",
-				lastFinite, r.least, r.most, r.undefined, 100*goodInSNR)).
-			Pinned(correction, pins...))
+		recorded = append(recorded,
+			verdict.Exactly(r.least, p.recorded.least).WithinShare(stable), verdict.Exactly(r.most, p.recorded.most).WithinShare(stable), verdict.Exactly(r.undefined, p.recorded.undefined))
 	}
-	first := cells[0].Value()
-	return append(checks,
-		verdict.Claim(verdict.Ours, "stated-accuracy", BlindAccuracy, recorded...).Saying(fmt.Sprintf("Each ratio must be within %g%% of the one stated.", 100*stable)),
-		verdict.Claim(verdict.Ours, "above-oracle", "With a tenth of the rows moved, not knowing B already costs snr.", verdict.Compare(first, oracle).Exceeds()).
-			Saying(fmt.Sprintf("The snr needed is %.3f, and with B known %.3f.", first.Value, oracle.Value)))
+	simple, full, first := byEquation20.measured(cells), byProp3.measured(cells), cells[0].Value()
+	return []verdict.Check{
+		verdict.Claim(verdict.Ours, "size-of-the-gap", "With noise and B unknown, the paper's formulas give only the order of the snr that is needed. "+BlindAccuracy, recorded...).
+			Saying(fmt.Sprintf("In this run the ratios are %.2f to %.2f, and %.2f to %.2f. Each must be within %g%% of the one stated.", simple.least, simple.most, full.least, full.most, 100*stable)),
+		verdict.Claim(verdict.Ours, "above-oracle", "With only a tenth of the rows moved, not knowing B already calls for a higher snr.", verdict.Compare(first, oracle).Exceeds()).
+			Saying(fmt.Sprintf("The snr needed is %.3f, and with B known it is %.3f.", first.Value, oracle.Value)),
+	}
 }

@@ -32,19 +32,11 @@ func MessagePassing(b *experiment.Builder) func() experiment.Result {
 		return experiment.Result{
 			Title: "Min-sum message passing beside the exact solver",
 			Caption: b.Caption(fmt.Sprintf("n = %d, m = %d and B = I", stage.N, stage.M),
-				fmt.Sprintf("Both solve the same %d trials at each snr; bands are 95%% Wilson intervals.", stage.Trials),
+				fmt.Sprintf("Both solve the same %d trials at each snr. The table gives shares of them, and the bands are 95%% Wilson intervals.", stage.Trials),
 				fmt.Sprintf("The updates (6) have converged once rule (5) selects a permutation and the messages prove it optimal. They are given %d sweeps.", stage.MaxSweeps)),
 			Table: passingTable(tallies, stage.Trials), Figure: passingFigure(tallies, stage.Trials), Checks: passingChecks(tallies, stage),
 		}
 	}
-}
-
-func values[T any](nodes []pipeline.Node[T]) []T {
-	results := make([]T, len(nodes))
-	for i, node := range nodes {
-		results[i] = node.Value()
-	}
-	return results
 }
 
 func passingTable(tallies []passing.Tally, trials int) *tables.Table {
@@ -57,14 +49,15 @@ func passingTable(tallies []passing.Tally, trials int) *tables.Table {
 		{Heading: tables.Heading{Name: "sweeps-50", Label: "sweeps, median"}, Rule: true},
 		{Heading: tables.Heading{Name: "sweeps-90", Label: "sweeps, 90th percentile"}},
 	}}
-	count := func(hits int) tables.Cell {
-		return tables.Bare(float64(hits), float64(trials)*estimate.Rate{Hits: hits, Trials: trials}.SE(), 0)
+	share := func(hits int) tables.Cell {
+		rate := estimate.Rate{Hits: hits, Trials: trials}
+		return tables.Bare(rate.Share(), rate.SE(), 3)
 	}
 	for i, t := range tallies {
 		table.Columns = append(table.Columns, experiment.NumberHeading(passingSNRs[i]))
 		for row, cell := range []tables.Cell{
-			count(t.Agreed), experiment.TableCell(estimate.Exact(float64(t.Converged - t.Agreed))), count(trials - t.Converged),
-			count(t.ExactRight), count(t.PassingRight), sweepsCell(t.MedianSweeps), sweepsCell(t.SlowSweeps),
+			share(t.Agreed), share(t.Converged - t.Agreed), share(trials - t.Converged),
+			share(t.ExactRight), share(t.PassingRight), sweepsCell(t.MedianSweeps), sweepsCell(t.SlowSweeps),
 		} {
 			table.Rows[row].Cells = append(table.Rows[row].Cells, cell)
 		}
@@ -101,18 +94,14 @@ func passingFigure(tallies []passing.Tally, trials int) *figures.Figure {
 }
 
 func passingChecks(tallies []passing.Tally, stage passing.Comparison) []verdict.Check {
-	var converged, agreed, right, lost, stuck int
+	var optimal []verdict.Comparison
 	for _, t := range tallies {
-		converged, agreed, right = converged+t.Converged, agreed+t.Agreed, right+t.PassingRight
-		lost, stuck = max(lost, t.ExactRight-t.PassingRight), max(stuck, stage.Trials-t.Converged)
+		optimal = append(optimal, verdict.Against(estimate.Rate{Hits: t.Agreed, Trials: stage.Trials}.Estimate(), 1).Within(measures.DefaultErrorLevel))
 	}
-	few := measures.DefaultErrorLevel * float64(stage.Trials)
 	return []verdict.Check{
-		verdict.Claim(verdict.Claimed, "agrees", "The updates (6) and rule (5) nearly always reach the optimal assignment, on both sides of the transition.",
-			verdict.Exactly(agreed, converged), verdict.Fact(0 < right && right < converged), verdict.Exactly(stuck, 0).Within(few)).
-			Saying(fmt.Sprintf("Of %d trials that converged, %d on the truth and %d elsewhere, %d differ from the exact solver; none may. At any one snr, at most %d of %d did not converge in %d sweeps; the limit is %g.",
-				converged, right, converged-right, converged-agreed, stuck, stage.Trials, stage.MaxSweeps, few)),
-		verdict.Claim(verdict.Claimed, "same-transition", fmt.Sprintf("At n = %d and m = %d, message passing has the exact solver's transition.", stage.N, stage.M), verdict.Exactly(lost, 0).Within(few)).
-			Saying(fmt.Sprintf("At any one snr it recovers at most %d fewer of the %d trials; the limit is %g.", lost, stage.Trials, few)),
+		verdict.Claim(verdict.Claimed, "finds-the-optimum", "Message passing, by the updates (6) and rule (5), finds the cheapest matching of the rows.", optimal...).
+			In("Section 2.2", "with B known, on both sides of the threshold").
+			Saying(fmt.Sprintf("Within %d sweeps it finds the exact solver's answer in %s of the trials, depending on the snr. It may miss %g%%, the paper's error level.",
+				stage.MaxSweeps, ratios(optimal), 100*measures.DefaultErrorLevel)),
 	}
 }

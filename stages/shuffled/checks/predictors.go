@@ -150,26 +150,32 @@ func predictorFigure(all []oracleCell) *figures.Figure {
 }
 
 func predictorChecks(all []oracleCell) []verdict.Check {
-	var count, bound []verdict.Comparison
+	var count, bound, remark4, shrinks []verdict.Comparison
+	var table1 []oracleCell
 	for _, c := range all {
 		if measures.Design.Or(c.setting, model.Gauss) == model.Gauss {
 			count, bound = append(count, c.against(measures.Cycles).WithinShare(countTolerance)), append(bound, c.against(measures.Bound).AtLeast())
+			remark4 = append(remark4, c.against(measures.Remark4))
+		}
+		if c.row.Name == "table1" {
+			table1 = append(table1, c)
 		}
 	}
+	prop1Error := func(c oracleCell) estimate.Estimate {
+		percent, se := c.percentOff(measures.Prop1)
+		return estimate.WithError(math.Abs(percent), se)
+	}
+	for i := 1; i < len(table1); i++ {
+		shrinks = append(shrinks, verdict.Compare(prop1Error(table1[i]), prop1Error(table1[i-1])).AtMost())
+	}
+	first, last := table1[0], table1[len(table1)-1]
 	return []verdict.Check{
-		verdict.Claim(verdict.Ours, "cycle-count", "The corrected cycle count predicts the threshold of every Gaussian cell of Tables 1 and 2.", count...).
-			Saying(fmt.Sprintf("It is %s of the simulated threshold; %g%% is allowed.", ratios(count), 100*countTolerance)),
-		verdict.Claim(verdict.Ours, "bound", "The bound is below the threshold in none of those cells.", bound...).
+		verdict.Claim(verdict.Claimed, "prop1-improves", "The gap between Proposition 1 and the simulated threshold keeps shrinking as m grows.", append(shrinks, verdict.Compare(prop1Error(first), prop1Error(last)).Exceeds())...).
+			In("Section 3.1, Table 1", "at the table's own settings").
+			Saying(fmt.Sprintf("It is %.1f%% at m = %d and %.1f%% at m = %d, and must not grow at any step between.", prop1Error(first).Value, first.m(), prop1Error(last).Value, last.m())),
+		verdict.Claim(verdict.Ours, "cycle-count", fmt.Sprintf("Our count of cycles predicts the threshold to within %g%% in every cell of Tables 1 and 2 with Gaussian X.", 100*countTolerance), count...).
+			Saying(fmt.Sprintf("It gives %s of the simulated threshold. The paper's own n⁴ᐟᵐ − 1, of Remark 4, gives %s.", ratios(count), ratios(remark4))),
+		verdict.Claim(verdict.Ours, "bound", "Our guaranteed snr is at least the threshold in every cell of Tables 1 and 2 with Gaussian X.", bound...).
 			Saying(fmt.Sprintf("It is %s of the simulated threshold.", ratios(bound))),
 	}
-}
-
-// ratios gives the range of ours over theirs, as in "98.7% to 101.3%".
-func ratios(comparisons []verdict.Comparison) string {
-	least, most := math.Inf(1), math.Inf(-1)
-	for _, c := range comparisons {
-		ratio := float64(100 * c.Ours / c.Theirs)
-		least, most = min(least, ratio), max(most, ratio)
-	}
-	return fmt.Sprintf("%.1f%% to %.1f%%", least, most)
 }

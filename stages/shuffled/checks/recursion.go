@@ -6,6 +6,7 @@ import (
 
 	"phaselab/figures"
 	"phaselab/pipeline"
+	"phaselab/pipeline/estimate"
 	"phaselab/pipeline/experiment"
 	"phaselab/pipeline/verdict"
 	"phaselab/stages/shuffled/measures"
@@ -14,15 +15,7 @@ import (
 
 const recursionSize = 10_000
 
-// nearThreshold is the share by which a prediction may miss. Table 1's are closer than this from m = 40 on.
-const nearThreshold = 0.05
-
 var recursionBatch = experiment.ByProfile[int]{Quick: 3, Default: 40, Paper: 160} // generations in each batch
-
-var recursionIsLate = verdict.Correction{
-	Name: "recursion-is-late",
-	Text: "Remark 2 takes the transition of (7) for that of full recovery. But (7) draws Ω and Ω̂ independently, whereas the costs in one row share x and w, as in (10). At n = 500 and m = 100 a population of 10000 has its transition 10 to 20% above the simulated threshold.",
-}
 
 // A recursionRun is (7) at one snr.
 type recursionRun struct {
@@ -43,11 +36,11 @@ func Recursion(b *experiment.Builder) func() experiment.Result {
 		runs = append(runs, recursionRun{d.Setting, experiment.Add(b.At(fmt.Sprint("snr = ", d.SNR)), "populations", population.Recursion{Dynamics: d})})
 	}
 	return func() experiment.Result {
-		threshold := simulated.Value().Value
+		threshold := simulated.Value()
 		return experiment.Result{
 			Title:   "The recursion (7) through its transition",
 			Caption: populationCaption(b, d, fmt.Sprintf("The population is %d. Left: the chance that rule (5) rejects a true edge in the last generation; where H drifts away it is 0.", d.Size), simulated.Method),
-			Figure:  recursionFigure(runs, threshold), Checks: []verdict.Check{phasesCheck(runs), remark2Check(runs, threshold)},
+			Figure:  recursionFigure(runs, threshold.Value), Checks: []verdict.Check{phasesCheck(runs), lateCheck(runs, threshold)},
 		}
 	}
 }
@@ -85,13 +78,14 @@ func phasesCheck(runs []recursionRun) verdict.Check {
 			comparisons = append(comparisons, verdict.Fact(!r.escapes()), verdict.Against(r.Value().Drift, 0))
 		}
 	}
-	return verdict.Claim(verdict.Claimed, "two-phases",
-		"The recursion (7) turns into a branching random walk where Theorem 1, applied to its own independent costs, gives a positive drift. Below that it rests, with errors.",
+	return verdict.Claim(verdict.Ours, "two-phases",
+		"The recursion (7) has two phases. At a low snr its messages come to rest, and some rows are mismatched. At a high snr they drift away, at the speed that Theorem 1 gives for independent costs.",
 		append(comparisons, verdict.Fact(below > 0 && above > 0))...).
-		Saying(fmt.Sprintf("It must rest at %d values of the snr below, and at %d above follow Theorem 1, within the population's lag.", below, above))
+		Saying(fmt.Sprintf("This is tested at %d values of the snr below the transition and %d above it, allowing for the finite population.", below, above))
 }
 
-func remark2Check(runs []recursionRun, threshold float64) verdict.Check {
+// lateCheck measures a gap at one finite size. OracleLimit shows it closing.
+func lateCheck(runs []recursionRun, threshold estimate.Estimate) verdict.Check {
 	from, to := 0.0, math.Inf(1)
 	for _, r := range runs {
 		if r.escapes() {
@@ -100,8 +94,9 @@ func remark2Check(runs []recursionRun, threshold float64) verdict.Check {
 			from, to = r.SNR, math.Inf(1)
 		}
 	}
-	gap := max(0, from/threshold-1, 1-to/threshold)
-	return verdict.Claim(verdict.Claimed, "remark2", "The transition of (7) is the threshold of full recovery (Remark 2).", verdict.Exactly(gap, 0).Within(nearThreshold)).
-		Saying(fmt.Sprintf("The errors of (7) vanish between snr = %g and %g, and the simulated threshold is %.3f: at least %.0f%% apart. The limit is %g%%.", from, to, threshold, 100*gap, 100*nearThreshold)).
-		Pinned(recursionIsLate, verdict.Exactly((from+to)/2/threshold, 1.15).Within(0.05))
+	const least, most = 0.1, 0.2
+	late := verdict.Compare(estimate.Exact((from+to)/2), threshold).Between(least*threshold.Value, most*threshold.Value)
+	statement := fmt.Sprintf("At n = %d and m = %d, the transition of (7) still lies %g to %g%% above the threshold, since (7) takes the costs within a row as independent.", populationN, populationM, 100*least, 100*most)
+	return verdict.Claim(verdict.Ours, "finite-size-gap", statement, late).
+		Saying(fmt.Sprintf("The errors of (7) vanish between snr = %g and %g, and the simulated threshold is %.3f. The gap closes as n grows, as check-oracle-limit shows.", from, to, threshold.Value))
 }

@@ -3,6 +3,7 @@ package checks
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"phaselab/pipeline"
@@ -38,13 +39,9 @@ var (
 		{theory.Cov14, 0, 3, "cov14", "2σ² Cov(Ξ₁, Ξ₄)"},
 		{theory.Cov23, 1, 2, "cov23", "2σ² Cov(Ξ₂, Ξ₃)"},
 	}
-	varianceOmitsTerms = verdict.Correction{
-		Name: "variance-omits-terms",
-		Text: "Theorem 3's variance omits terms as large as those it keeps: the fluctuation of the rows' lengths and inner products, the pairs with j = π(i) or j = i, and the noise terms of Lemmas 6, 7, 8 and 10. With them it agrees with simulation.",
-	}
 	lemma7Misprint = verdict.Correction{
 		Name: "lemma7-coefficient",
-		Text: "Lemma 7 prints 4p(n − h)²/n³ where 2p(n − h)²/n³ agrees with simulation.",
+		Text: "Lemma 7 misprints a coefficient as 4, where its own proof and our simulation give 2. The term is 4p(n − h)²/n³, and the steps are the paper's (48) and (54). Theorem 3 does not use it.",
 	}
 )
 
@@ -66,7 +63,7 @@ func momentCases(at experiment.Place, s xi.Blind, draws int) (cases []momentCase
 	return cases
 }
 
-// Theorem3 sets the moments of the non-oracle Ξ beside the theorem and the terms that it leaves out.
+// Theorem3 sets the moments of the non-oracle Ξ beside the theorem and the terms that it leaves out at a finite n.
 func Theorem3(b *experiment.Builder) func() experiment.Result {
 	draws := theorem3Draws.In(b.Profile)
 	var cases []momentCase
@@ -78,13 +75,15 @@ func Theorem3(b *experiment.Builder) func() experiment.Result {
 		cases = append(cases, momentCases(b.At(letter), s, draws)...)
 		columns = append(columns, tables.Heading{Name: letter + "/noiseless", Label: letter + ", ∞"}, tables.Heading{Name: letter + "/snr=1", Label: letter + ", 1"})
 	}
+	growing := addGrowingCases(b)
 	return func() experiment.Result {
 		return experiment.Result{
-			Title: "Moments of the non-oracle Ξ: Theorem 3 and the terms that it omits",
+			Title: "Moments of the non-oracle Ξ: Theorem 3 and the terms that vanish in its limit",
 			Caption: b.Caption(strings.Join(settings, "; "), "Means are over n‖B‖² and variances over n²‖B‖⁴/1000, in the Frobenius norm.",
-				fmt.Sprintf("Simulated values average all n² pairs (i, j) of %d draws, ± their standard error.", draws)),
-			Notes: []string{"The completed variance is Theorem 3's plus the three rows that follow it. The last rows split it by the parts of (21); no constant is fitted."},
-			Table: theorem3Table(columns, cases), Checks: theorem3Checks(cases),
+				fmt.Sprintf("Simulated values average all n² pairs (i, j) of %d draws, ± their standard error.", draws),
+				fmt.Sprintf("The figure follows setting A along growing n, with m = p = n/%d and half the rows moved.", rowsPerColumn)),
+			Notes: []string{"Theorem 3 is a limit. Our completed variance adds the three rows that follow it, which are of relative order 1/n. The last rows split it by the parts of (21); no constant is fitted."},
+			Table: theorem3Table(columns, cases), Figure: theorem3Figure(growing), Checks: theorem3Checks(cases, growing),
 		}
 	}
 }
@@ -122,29 +121,53 @@ func theorem3Table(columns []tables.Heading, cases []momentCase) *tables.Table {
 	return table
 }
 
-func theorem3Checks(cases []momentCase) []verdict.Check {
-	near := func(simulated estimate.Estimate, formula float64) verdict.Comparison {
-		return verdict.Against(simulated, formula).WithinShare(varianceRemainder)
-	}
-	var means, printed, completed, parts, lemma7 []verdict.Comparison
-	for _, c := range cases {
+func nearLeadingOrder(simulated estimate.Estimate, formula float64) verdict.Comparison {
+	return verdict.Against(simulated, formula).WithinShare(varianceRemainder)
+}
+
+func theorem3Checks(cases []momentCase, growing [2]growingCases) []verdict.Check {
+	var means, completed []verdict.Comparison
+	for _, c := range slices.Concat(cases, growing[0][len(growing[0])-1:], growing[1][len(growing[1])-1:]) {
 		moments := c.Value()
-		mean, variance := c.Theorem3(c.noise)
+		mean, _ := c.Theorem3(c.noise)
 		means = append(means, verdict.Against(moments.Mean, mean).WithinShare(meanRemainder))
-		printed, completed = append(printed, near(moments.Variance, variance)), append(completed, near(moments.Variance, c.Variance(c.noise).Sum()))
-		if c.noise == 0 {
-			continue
-		}
-		lemma7 = append(lemma7, near(moments.Shares[2][2], c.Lemma7(c.noise)))
+		completed = append(completed, nearLeadingOrder(moments.Variance, c.Variance(c.noise).Sum()))
+	}
+	noisy := slices.DeleteFunc(slices.Clone(cases), func(c momentCase) bool { return c.noise == 0 })
+	totals := ratios(completed)
+	for _, c := range noisy {
 		for _, p := range varianceParts {
-			parts = append(parts, near(moments.Shares[p.c][p.e], c.Parts(c.noise)[p.part].Sum()))
+			completed = append(completed, nearLeadingOrder(c.Value().Shares[p.c][p.e], c.Parts(c.noise)[p.part].Sum()))
 		}
 	}
 	return []verdict.Check{
-		verdict.Claim(verdict.Claimed, "theorem3-mean", "Theorem 3 gives the mean of the non-oracle Ξ.", means...),
-		verdict.Claim(verdict.Claimed, "theorem3-variance", "Theorem 3 gives the variance of the non-oracle Ξ.", printed...).Pinned(varianceOmitsTerms, completed...),
-		verdict.Claim(verdict.Claimed, "lemma7", "Lemma 7 gives the second moment of Ξ₃.", lemma7...).Pinned(lemma7Misprint, parts...),
-		verdict.Claim(verdict.Ours, "completed-variance", "The completed formula gives the variance, with and without noise.", completed...),
-		verdict.Claim(verdict.Ours, "completed-parts", "The completed formula gives each of the variance's six parts.", parts...),
+		verdict.Claim(verdict.Claimed, "theorem3-mean", "Theorem 3 gives the mean of the extra cost Ξ of one wrong match, when B is unknown.", means...).
+			In("Section 4, Theorem 3", proportional).
+			Saying(fmt.Sprintf("In the table's settings and at the figure's largest n, simulation gives %s of it; %g%% is allowed.", ratios(means), 100*meanRemainder)),
+		varianceLimit(growing),
+		lemma7Check(noisy, growing[1][len(growing[1])-1]),
+		verdict.Claim(verdict.Ours, "completed-variance", "With our terms of order 1/n added, Theorem 3 gives the variance at these finite sizes, and each of its six parts.", completed...).
+			Saying(fmt.Sprintf("Simulation gives %s of the whole. The whole and each part may be off by %g%%.", totals, 100*varianceRemainder)),
 	}
+}
+
+// lemma7Check pins both sides: our copy of the lemma must have the printed coefficient, and simulation the corrected one.
+func lemma7Check(cases []momentCase, largest momentCase) verdict.Check {
+	const printedCoefficient = 4
+	var printed, recorded []verdict.Comparison
+	cases = append(slices.Clip(cases), largest)
+	simulated := func(c momentCase) estimate.Estimate { return c.Value().Shares[2][2] }
+	for _, c := range cases {
+		printed = append(printed, nearLeadingOrder(simulated(c), c.Lemma7(c.noise)))
+		recorded = append(recorded,
+			nearLeadingOrder(simulated(c), c.Parts(c.noise)[theory.Var3].Sum()),
+			verdict.Exactly(c.Lemma7Coefficient(c.noise, c.Lemma7(c.noise)), printedCoefficient).WithinShare(roundoff))
+	}
+	check := verdict.Claim(verdict.Claimed, "lemma7", "Lemma 7 gives the second moment of Ξ₃, one of the four parts (21) of the extra cost of a wrong match.", printed...).
+		In("Section C.2, Lemma 7", proportional).
+		Saying(fmt.Sprintf("In the table's settings and at n = %d, simulation puts the coefficient that is printed as %d at %s.", largest.N, printedCoefficient,
+			list("%.2f", cases, func(c momentCase) float64 { return c.Lemma7Coefficient(c.noise, simulated(c).Value) }))).
+		Pinned(lemma7Misprint, recorded...)
+	check.Pin.Certain = true
+	return check
 }

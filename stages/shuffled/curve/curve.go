@@ -15,8 +15,11 @@ import (
 const (
 	gridSteps   = 50   // points start on multiples of n/gridSteps, so that two runs share most of them
 	probeTrials = 5    // at each h tried while looking for the transition
-	flatShare   = 0.02 // a rate this near 0 or 1 ends the curve
+	flatShare   = 0.02 // a rate this near 0 or 1 ends the transition
 	largestJump = 0.35 // between neighbouring points
+	tailSteps   = 10   // beyond the transition, points lie on multiples of n/tailSteps
+	// TailTrials is the most trials at such a point, where all but surely they end alike.
+	TailTrials = 20
 )
 
 // A Plan places the points of one curve.
@@ -30,19 +33,27 @@ type Plan[E trial.Estimator] struct {
 type Point struct {
 	Moved int
 	estimate.Rate
+	Tail bool // whether it lies beyond the transition, and so has fewer trials
 }
 
-// A Curve is points in order of Moved.
+// A Curve is points in order of Moved, from 0 to n.
 type Curve []Point
 
+// Transition returns the points that are not in the tails.
+func (c Curve) Transition() Curve {
+	return slices.DeleteFunc(slices.Clone(c), func(p Point) bool { return p.Tail })
+}
+
 // Next first finds the transition with a few trials at each h, then measures outward from it
-// until the rate is flat, and halves every gap across which the rate jumps.
+// until the rate is flat, and halves every gap across which the rate jumps. Last come the tails.
 func (p Plan[E]) Next(asked []trial.Shard[E], results [][]int) ([]trial.Shard[E], Curve, error) {
-	probes, rates := map[int]estimate.Rate{}, map[int]estimate.Rate{}
+	probes, rates, tails := map[int]estimate.Rate{}, map[int]estimate.Rate{}, map[int]estimate.Rate{}
 	for i, shard := range asked {
 		tally, outcomes := probes, results[i]
 		if shard.First < p.Trials {
 			tally, outcomes = rates, outcomes[:min(shard.Count, p.Trials-shard.First)]
+		} else if shard.First == p.firstOfTail() {
+			tally = tails
 		}
 		rate := tally[shard.Moved]
 		for _, right := range outcomes {
@@ -55,10 +66,18 @@ func (p Plan[E]) Next(asked []trial.Shard[E], results [][]int) ([]trial.Shard[E]
 	}
 	var curve Curve
 	for _, moved := range slices.Sorted(maps.Keys(rates)) {
-		curve = append(curve, Point{moved, rates[moved]})
+		curve = append(curve, Point{Moved: moved, Rate: rates[moved]})
 	}
 	if len(curve) > 0 {
-		return p.shards(p.missing(curve)), curve, nil
+		more := p.shards(p.missing(curve))
+		if len(more) == 0 && len(tails) == 0 {
+			more = p.tailShards(curve)
+		}
+		for moved, rate := range tails {
+			curve = append(curve, Point{moved, rate, true})
+		}
+		slices.SortFunc(curve, func(a, b Point) int { return a.Moved - b.Moved })
+		return more, curve, nil
 	}
 	last, unprobed := p.locate(probes)
 	if unprobed >= 0 {
@@ -121,12 +140,31 @@ func (p Plan[E]) shards(points []int) []trial.Shard[E] {
 	return shards
 }
 
-// Seconds allows for a typical curve of seven points.
-func (p Plan[E]) Seconds() float64 { return 7 * float64(p.Trials) * p.RecoveryCost().Seconds }
+// firstOfTail is the first trial of a point in the tails. The plotted trials and the probes come before.
+func (p Plan[E]) firstOfTail() int { return p.Trials + probeTrials }
+
+// tailShards carries a transition on to both ends of the axis. It leaves half a step clear, where a few trials would be noisy.
+func (p Plan[E]) tailShards(transition Curve) (shards []trial.Shard[E]) {
+	first, last, clearance := transition[0].Moved, transition[len(transition)-1].Moved, p.N/(2*tailSteps)
+	for step := range tailSteps + 1 {
+		moved := p.snap(step * p.N / tailSteps)
+		before, after := moved < max(first-clearance, min(first, 1)), moved > min(last+clearance, max(last, p.N-1))
+		if before || after {
+			shards = append(shards, p.Recoveries(moved, p.firstOfTail(), min(p.Trials, TailTrials)))
+		}
+	}
+	return slices.CompactFunc(shards, func(a, b trial.Shard[E]) bool { return a.Moved == b.Moved })
+}
+
+// Seconds allows for a typical curve, with seven points in its transition and nine in its tails.
+func (p Plan[E]) Seconds() float64 {
+	return float64(7*p.Trials+9*min(p.Trials, TailTrials)) * p.RecoveryCost().Seconds
+}
 
 // Crossing interpolates the number of moved rows at which the rate first falls through
 // level. Its value is NaN if the rate never does.
 func (c Curve) Crossing(level float64) estimate.Estimate {
+	c = c.Transition()
 	for i := 1; i < len(c); i++ {
 		before, after := c[i-1], c[i]
 		if before.Share() >= level && after.Share() < level {

@@ -34,6 +34,12 @@ func TestPointsFollowTheTransition(t *testing.T) {
 				asked, results = append(asked, shard), append(results, outcomes)
 			}
 		}
+		for i, point := range curve {
+			if i == 0 && point.Moved != 0 || i == len(curve)-1 && point.Moved != n || i > 0 && point.Moved <= curve[i-1].Moved {
+				t.Fatalf("%v does not run from 0 to n", curve)
+			}
+		}
+		curve = curve.Transition()
 		first, last := curve[0], curve[len(curve)-1]
 		if first.Moved > 0 && first.Hits < 98 || last.Moved < n && last.Hits > 2 || len(curve) > 16 {
 			t.Fatalf("%v", curve)

@@ -1,5 +1,5 @@
 // Package cycles predicts the oracle estimator's error rate for Gaussian X by counting the
-// cycles that beat the truth. docs/derivations.md derives every formula here.
+// cycles that beat the truth. docs/math/derivations.md derives every formula here.
 package cycles
 
 import (

@@ -38,7 +38,7 @@ func addCurve(r request) (experiment.Cell, error) {
 	return experiment.Cell{
 		Node:   node,
 		Value:  func() estimate.Estimate { return Curve{r.law, node.Value()}.Crossing(0.5) },
-		Method: fmt.Sprintf("Each point is the share of %d trials that match every row, with its 95%% Wilson band; a curve stops where it is flat.", trials),
+		Method: fmt.Sprintf("Each point is the share of %d trials that match every row, with its 95%% Wilson band. Where a curve is flat, a point has %d trials and no band.", trials, min(trials, curve.TailTrials)),
 	}, cmp.Or(r.refuseOracle(), err)
 }
 
@@ -95,15 +95,15 @@ func curveFigure(g *experiment.Grid) *figures.Figure {
 	})
 }
 
-// movedAxis spans every point and pole, to the next twentieth.
+// movedAxis spans every transition and pole, to the next twentieth.
 func movedAxis(g *experiment.Grid) figures.Axis {
 	low, high := 1.0, 0.0
 	for _, line := range g.Lines {
 		for _, cell := range line.Cells {
 			c := CurveOf(cell)
 			first, last := c.Pole()-0.1, c.Pole()
-			if c.Rates != nil {
-				first, last = c.share(c.Rates[0]), c.share(c.Rates[len(c.Rates)-1])
+			if points := c.Rates.Transition(); len(points) > 0 {
+				first, last = c.share(points[0]), c.share(points[len(points)-1])
 			}
 			low, high = min(low, first, c.Pole()), max(high, last, c.Pole())
 		}
@@ -114,7 +114,11 @@ func movedAxis(g *experiment.Grid) figures.Axis {
 func (c Curve) draw(panel *figures.Panel, label string) {
 	series := figures.Series{Name: label, Kind: figures.MarkedLine, Style: len(panel.Series)}
 	for _, point := range c.Rates {
-		series.Points = append(series.Points, experiment.FigurePoint(c.share(point), point.Estimate()))
+		p := experiment.FigurePoint(c.share(point), point.Estimate())
+		if point.Tail {
+			p.Low, p.High = math.NaN(), math.NaN() // Its width would only show the few trials.
+		}
+		series.Points = append(series.Points, p)
 	}
 	if c.Rates == nil {
 		series.Kind, series.Points = figures.Line, c.equation20(panel.X.Min, panel.Y.Max)

@@ -1,6 +1,10 @@
 package population
 
-import "math"
+import (
+	"math"
+
+	"phaselab/stages/shuffled/bisect"
+)
 
 // A Limit is what theory says of a branching random walk's drift.
 type Limit struct {
@@ -21,6 +25,14 @@ func (s Setting) WalkLimit() Limit { return limit(s.N-1, s.xi()) }
 // RecursionLimit applies Theorem 1 to what (7) becomes once H is large: the
 // same walk, but with steps Ω̂ − Ω whose two terms are independent.
 func (s Setting) RecursionLimit() Limit { return limit(s.N-1, s.rival(), s.truth().negated()) }
+
+// RecursionThreshold returns the snr above which (7) drifts away, in an infinite population.
+func RecursionThreshold(n, m int) float64 {
+	logSNR, _ := bisect.Range[float64]{Low: -20, High: 20, Stop: 1e-9}.Search(func(_ int, logSNR float64) bool {
+		return Setting{N: n, M: m, SNR: math.Exp(logSNR)}.RecursionLimit().Drift > 0
+	})
+	return math.Exp(logSNR)
+}
 
 // limit minimises (log branches + Λ(θ))/θ for a step that is a sum of independent weights.
 func limit(branches int, terms ...weight) Limit {

@@ -15,7 +15,7 @@ const (
 	partCount
 )
 
-// Terms splits a variance, over n², by where it comes from. docs/moments.md derives each.
+// Terms splits a variance, over n², by where it comes from. docs/math/moments.md derives each.
 type Terms struct {
 	Printed float64 // what Theorem 3 keeps
 	Noise   float64 // its ‖BᵀB‖² terms again, with noise in place of signal
@@ -57,6 +57,12 @@ func (b Blind) Variance(noise float64) Terms {
 func (b Blind) Lemma7(noise float64) float64 {
 	t, k := float64(b.P)/float64(b.N), 1-b.TauH
 	return noise / float64(b.M) * 2 * (t + k*k + t*t + 4*t*k*k)
+}
+
+// Lemma7Coefficient returns the weight that τₚ(1 − τₕ)² would need for Var3 to have the given value. In Parts it is 2.
+func (b Blind) Lemma7Coefficient(noise, var3 float64) float64 {
+	t, k := float64(b.P)/float64(b.N), 1-b.TauH
+	return 2 + (var3-b.Parts(noise)[Var3].Sum())/(noise/float64(b.M)*2*t*k*k)
 }
 
 // CompletedProp3 is Prop3 with the whole Variance.

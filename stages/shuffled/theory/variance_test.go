@@ -9,7 +9,7 @@ import (
 	"phaselab/stages/shuffled/model"
 )
 
-// The closed form is that of docs/moments.md, which is not derived part by part.
+// The closed form is that of docs/math/moments.md, which is not derived part by part.
 func TestPartsAddUpToTheClosedForm(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		size := rapid.IntRange(2, 500)
