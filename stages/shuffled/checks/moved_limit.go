@@ -22,8 +22,8 @@ type movedEffort struct {
 
 var movedLimitEffort = experiment.ByProfile[movedEffort]{
 	Quick:   movedEffort{[]int{400, 800, 1600}, []int{250, 500, 1000}, coarseEffort{128, 2}},
-	Default: movedEffort{[]int{400, 800, 1600, 3200, 6400, 12_800}, []int{250, 500, 1000, 2000, 4000}, coarseEffort{128, 3}},
-	Paper:   movedEffort{[]int{400, 800, 1600, 3200, 6400, 12_800}, []int{250, 500, 1000, 2000, 4000}, coarseEffort{128, 12}},
+	Default: movedEffort{[]int{400, 800, 1600, 3200, 6400}, []int{250, 500, 1000, 2000, 4000}, coarseEffort{128, 3}},
+	Paper:   movedEffort{[]int{400, 800, 1600, 3200, 6400}, []int{250, 500, 1000, 2000, 4000}, coarseEffort{128, 12}},
 }
 
 var poleFalls = verdict.Correction{
