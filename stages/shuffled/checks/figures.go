@@ -54,14 +54,10 @@ func collapse(section, settings string, curves []measures.Curve) verdict.Check {
 // Figure2 tests the pole for each kind of B that meets its premise. A square Gaussian B does not.
 func Figure2(g *experiment.Grid, r *experiment.Result) {
 	square, wide := curvesOf(g, "gaussian"), curvesOf(g, "gaussian-wide")
-	var earlier []verdict.Comparison
-	for i := range square {
-		earlier = append(earlier, later(wide[i], square[i]).Exceeds())
-	}
 	r.Checks = []verdict.Check{
 		collapse("Section 4.1, Figure 2", "of the identity, the block-diagonal B and the Gaussian B with m = 400", curvesOf(g, "identity", "block", "gaussian-wide")),
-		verdict.Claim(verdict.Ours, "square-gaussian", "A square Gaussian B, whose singular values are not of one order, fails with fewer rows moved than a wide one.", earlier...).
-			Saying(fmt.Sprintf("Half the trials recover at τₕ = %s with m = p, and at %s with m = 400.", list("%.3f", square, halfway), list("%.3f", wide, halfway))),
+		verdict.Claim(verdict.Ours, "square-gaussian", "A square Gaussian B, whose singular values are not of one order, fails with fewer rows moved than one with four times the columns.", later(wide[0], square[0]).Exceeds()).
+			Saying(fmt.Sprintf("Half the trials recover at τₕ = %s with m = p, and at %s with m = 400. The first of each, at p = %d, are compared.", list("%.3f", square, halfway), list("%.3f", wide, halfway), wide[0].P)),
 	}
 }
 

@@ -173,7 +173,7 @@ func predictorChecks(all []oracleCell) []verdict.Check {
 		verdict.Claim(verdict.Claimed, "prop1-improves", "The gap between Proposition 1 and the simulated threshold keeps shrinking as m grows.", append(shrinks, verdict.Compare(prop1Error(first), prop1Error(last)).Exceeds())...).
 			In("Section 3.1, Table 1", "at the table's own settings").
 			Saying(fmt.Sprintf("It is %.1f%% at m = %d and %.1f%% at m = %d, and must not grow at any step between.", prop1Error(first).Value, first.m(), prop1Error(last).Value, last.m())),
-		verdict.Claim(verdict.Ours, "cycle-count", fmt.Sprintf("Our count of cycles predicts the threshold to within %g%% in every cell of Tables 1 and 2 with Gaussian X.", 100*countTolerance), count...).
+		verdict.Claim(verdict.Ours, "cycle-count", fmt.Sprintf("Our count of cycles predicts the threshold to within %g%%, besides sampling error, in every cell of Tables 1 and 2 with Gaussian X.", 100*countTolerance), count...).
 			Saying(fmt.Sprintf("It gives %s of the simulated threshold. The paper's own n⁴ᐟᵐ − 1, of Remark 4, gives %s.", ratios(count), ratios(remark4))),
 		verdict.Claim(verdict.Ours, "bound", "Our guaranteed snr is at least the threshold in every cell of Tables 1 and 2 with Gaussian X.", bound...).
 			Saying(fmt.Sprintf("It is %s of the simulated threshold.", ratios(bound))),

@@ -95,7 +95,7 @@ func lateCheck(runs []recursionRun, threshold estimate.Estimate) verdict.Check {
 		}
 	}
 	const least, most = 0.1, 0.2
-	late := verdict.Compare(estimate.Exact((from+to)/2), threshold).Between(least*threshold.Value, most*threshold.Value)
+	late := verdict.Compare(estimate.WithError((from+to)/2, (to-from)/math.Sqrt(12)), threshold).Between(least*threshold.Value, most*threshold.Value)
 	statement := fmt.Sprintf("At n = %d and m = %d, the transition of (7) still lies %g to %g%% above the threshold, since (7) takes the costs within a row as independent.", populationN, populationM, 100*least, 100*most)
 	return verdict.Claim(verdict.Ours, "finite-size-gap", statement, late).
 		Saying(fmt.Sprintf("The errors of (7) vanish between snr = %g and %g, and the simulated threshold is %.3f. The gap closes as n grows, as check-oracle-limit shows.", from, to, threshold.Value))

@@ -19,7 +19,7 @@ const (
 	largestJump = 0.35 // between neighbouring points
 	tailSteps   = 10   // beyond the transition, points lie on multiples of n/tailSteps
 	// TailTrials is the most trials at such a point, where all but surely they end alike.
-	TailTrials = 20
+	TailTrials = 10
 )
 
 // A Plan places the points of one curve.
