@@ -7,36 +7,46 @@ import (
 	"github.com/mattn/go-runewidth"
 )
 
-// Text returns the table for a terminal of the given width, in as few bands as fit, all of about one size.
+// Text returns the table for a terminal of the given width.
 func (t *Table) Text(width int) string {
+	lines := [][]string{{t.Corner}}
+	for _, column := range t.Columns {
+		lines[0] = append(lines[0], column.Label)
+	}
+	for _, row := range t.Rows {
+		line := []string{row.Label}
+		for _, cell := range row.Cells {
+			line = append(line, cell.Text(row.Decimals))
+		}
+		lines = append(lines, line)
+	}
+	return Banded(lines, width)
+}
+
+// Banded sets lines of equally many cells in as few bands as fit, all of about one size. Each band repeats the first column.
+func Banded(lines [][]string, width int) string {
+	columns := len(lines[0]) - 1
 	// Beyond a few bands the count grows by a share, so that thousands of columns stay cheap.
-	for bands := 1; ; bands = min(bands+1+bands/8, len(t.Columns)) {
-		text, widest := t.inBands(bands), 0
+	for bands := 1; ; bands = min(bands+1+bands/8, columns) {
+		text, widest := inBands(lines, bands), 0
 		for line := range strings.Lines(text) {
 			widest = max(widest, runewidth.StringWidth(line))
 		}
-		if widest <= width || bands >= len(t.Columns) {
+		if widest <= width || bands >= columns {
 			return text
 		}
 	}
 }
 
-func (t *Table) inBands(bands int) string {
+func inBands(lines [][]string, bands int) string {
 	var texts []string
-	for first := 0; bands > 0; bands-- {
-		last := first + (len(t.Columns)-first+bands-1)/bands
-		lines := [][]string{{t.Corner}}
-		for _, column := range t.Columns[first:last] {
-			lines[0] = append(lines[0], column.Label)
+	for first := 1; bands > 0; bands-- {
+		last := first + (len(lines[0])-first+bands-1)/bands
+		band := make([][]string, len(lines))
+		for i, line := range lines {
+			band[i] = append(line[:1:1], line[first:last]...)
 		}
-		for _, row := range t.Rows {
-			line := []string{row.Label}
-			for _, cell := range row.Cells[first:last] {
-				line = append(line, cell.Text(row.Decimals))
-			}
-			lines = append(lines, line)
-		}
-		texts, first = append(texts, Align(lines)), last
+		texts, first = append(texts, Align(band)), last
 	}
 	return strings.Join(texts, "\n")
 }

@@ -82,7 +82,7 @@ func ReadPart(path, tab string, maxRows int) (*Sheet, error) {
 		return nil, fault.Input("%s: %w", path, errTooLarge)
 	}
 	r := bufio.NewReader(file)
-	if magic, _ := r.Peek(4); string(magic) == "PK\x03\x04" {
+	if magic, _ := r.Peek(4); IsWorkbook(magic) {
 		return parseWorkbook(path, r, tab, maxRows)
 	}
 	return parseText(path, r, maxRows)

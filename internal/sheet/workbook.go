@@ -96,7 +96,7 @@ func (w *workbook) holdsTable(t tab) bool {
 	if err != nil {
 		return true
 	}
-	rows, _ := w.values(t, sampleRows) // A chart has no rows.
+	rows, _ := w.values(t, sampleRows, stored) // A chart has no rows.
 	rows = slices.DeleteFunc(rows, func(row Row) bool {
 		return !slices.ContainsFunc(row.Cells, func(cell string) bool {
 			_, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
@@ -120,7 +120,7 @@ func (w *workbook) read(s *Sheet, t tab, maxRows int) error {
 	if err := w.checkStrings(found.strings); err != nil {
 		return err
 	}
-	s.Rows, err = w.values(t, maxRows+otherRows)
+	s.Rows, err = w.values(t, maxRows+otherRows, stored)
 	if err != nil {
 		return err
 	}
@@ -132,8 +132,11 @@ func (w *workbook) read(s *Sheet, t tab, maxRows int) error {
 	return nil
 }
 
+// The two ways to read a cell.
+var stored, formatted = excelize.Options{RawCellValue: true}, excelize.Options{}
+
 // values reads up to limit rows.
-func (w *workbook) values(t tab, limit int) ([]Row, error) {
+func (w *workbook) values(t tab, limit int, options excelize.Options) ([]Row, error) {
 	book, err := w.open()
 	if err != nil {
 		return nil, err
@@ -145,7 +148,7 @@ func (w *workbook) values(t tab, limit int) ([]Row, error) {
 	defer reader.Close()
 	var rows []Row
 	for line := 1; len(rows) < limit && reader.Next(); line++ {
-		cells, err := reader.Columns(excelize.Options{RawCellValue: true})
+		cells, err := reader.Columns(options)
 		if err != nil {
 			return nil, err
 		}

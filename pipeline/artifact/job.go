@@ -13,8 +13,8 @@ import (
 	"phaselab/internal/outdir"
 	"phaselab/pipeline"
 	"phaselab/pipeline/artifact/provenance"
+	"phaselab/pipeline/compare"
 	"phaselab/pipeline/experiment"
-	"phaselab/pipeline/verdict"
 )
 
 // A request is all that a graph is built from. It holds the files' text, so that later edits do
@@ -166,7 +166,7 @@ func (p *pending) checkExpected() (err error) {
 	if err != nil {
 		return err
 	}
-	_, unsuited := verdict.ReadExpected(e.Expected, outline, false)
+	_, _, unsuited := compare.Expected(e.Expected, p.Name, outline, false)
 	p.Expected, err = filepath.Abs(e.Expected)
 	return cmp.Or(unsuited, err)
 }

@@ -7,7 +7,9 @@ import (
 
 	"phaselab/internal/sheet"
 	"phaselab/pipeline/artifact/provenance"
+	"phaselab/pipeline/compare"
 	"phaselab/pipeline/verdict"
+	"phaselab/tables"
 )
 
 // published returns the papers' numbers, with the files in dir, if it is given, in place of the shipped ones.
@@ -24,7 +26,11 @@ func (a *App) judge(r provenance.Record, published verdict.Published) (findings 
 			numbers, err = o.printedChecks(file, r.Result)
 		}
 	} else if r.Expected != "" {
-		numbers, err = verdict.ReadExpected(r.Expected, r.Table, r.Rough)
+		var notes []string
+		numbers, notes, err = compare.Expected(r.Expected, r.Name, r.Table, r.Rough)
+		for _, note := range notes {
+			a.Logf("%s: %s", r.Expected, tables.Printable(note))
+		}
 	}
 	if err != nil {
 		return nil, err

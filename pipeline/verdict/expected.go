@@ -4,8 +4,7 @@ import (
 	"math"
 	"strings"
 
-	"phaselab/internal/fault"
-	"phaselab/internal/sheet"
+	"phaselab/internal/numeral"
 	"phaselab/tables"
 )
 
@@ -27,7 +26,8 @@ func ExpectedChecks(whose Whose, listed []Listed, t *tables.Table, rough bool) (
 		if !theirs.SE.Given() {
 			theirs.SE = theirs.Std // The count behind it is unknown, and may be 1.
 		}
-		check := ours.Check(whose, written, twoRuns(ours.Cell, theirs.Cell, rounding(theirs.Source.Text("value"), float64(theirs.Value))))
+		digits := numeral.Digits(theirs.Source.Text("value"), float64(theirs.Value))
+		check := ours.Check(whose, written, TwoRuns(ours.Cell, theirs.Cell, Rounding(digits)))
 		check.Rough = rough && !ours.OwnTrials
 		checks = append(checks, check)
 	}
@@ -35,22 +35,6 @@ func ExpectedChecks(whose Whose, listed []Listed, t *tables.Table, rough bool) (
 		return nil, absentError(absent, t)
 	}
 	return checks, nil
-}
-
-// ReadExpected is ExpectedChecks for the file that an experiment names.
-func ReadExpected(path string, t *tables.Table, rough bool) ([]Check, error) {
-	s, err := sheet.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	listed, err := ReadCells(s)
-	switch {
-	case err != nil:
-		return nil, err
-	case t == nil:
-		return nil, fault.Input("%s: every row is dense, so there is no table to compare", path)
-	}
-	return ExpectedChecks(Expected, listed, t, rough)
 }
 
 func (c Listed) asWritten() string {
@@ -65,28 +49,13 @@ func (c Listed) asWritten() string {
 	return c.Source.Text("value")
 }
 
-// rounding returns half a unit of the last digit of a number as written. A whole number
-// is taken as exact, or else a rate of 1 would agree with one of 0.6.
-func rounding(text string, value float64) float64 {
-	mantissa, _, _ := strings.Cut(strings.ToLower(text), "e")
-	digits := strings.Map(func(r rune) rune {
-		if r < '0' || r > '9' {
-			return -1
-		}
-		return r
-	}, mantissa)
-	if value == 0 && len(digits) > 1 {
-		return math.Pow10(1-len(digits)) / 2
+// Rounding is how far an expected number may be from the one behind it: half a unit of its last digit.
+// A whole number is taken as exact, or else a rate of 1 would agree with one of 0.6.
+func Rounding(written numeral.Figure) float64 {
+	if written.Whole {
+		return 0
 	}
-	// The value is its digits, read as a whole number, times the unit.
-	var whole float64
-	for _, digit := range digits {
-		whole = 10*whole + float64(digit-'0')
-	}
-	if unit := math.Abs(value) / whole; whole > 0 && (unit < 0.5 || mantissa != strings.ToLower(text)) {
-		return unit / 2
-	}
-	return 0
+	return written.Unit / 2
 }
 
 func absentError(absent []Listed, t *tables.Table) error {

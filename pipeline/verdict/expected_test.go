@@ -2,10 +2,10 @@ package verdict
 
 import (
 	"math"
-	"os"
-	"path/filepath"
 	"testing"
 
+	"phaselab/internal/numeral"
+	"phaselab/internal/sheet"
 	"phaselab/tables"
 )
 
@@ -14,7 +14,7 @@ func TestRoundingIsHalfTheLastDigit(t *testing.T) {
 		text        string
 		value, want float64
 	}{{"3.28", 3.28, 0.005}, {"-0,050", -0.05, 0.0005}, {"1,234.5", 1234.5, 0.05}, {"1.5E+03", 1500, 50}, {"0.00", 0, 0.005}, {"1.0", 1, 0.05}, {"1", 1, 0}, {"0", 0, 0}, {"1,000", 1000, 0}, {"inf", math.Inf(1), 0}} {
-		if got := rounding(c.text, c.value); !(math.Abs(got-c.want) <= 1e-9*c.want) {
+		if got := Rounding(numeral.Digits(c.text, c.value)); !(math.Abs(got-c.want) <= 1e-9*c.want) {
 			t.Errorf("%s: %v, want %v", c.text, got, c.want)
 		}
 	}
@@ -22,7 +22,6 @@ func TestRoundingIsHalfTheLastDigit(t *testing.T) {
 
 func TestExpectedAllowsForBothErrorsAndTheDigits(t *testing.T) {
 	none := tables.Absent()
-	path := filepath.Join(t.TempDir(), "expected.csv")
 	table := &tables.Table{
 		Columns: []tables.Heading{{Name: "exact"}, {Name: "simulated"}, {Name: "inf"}, {Name: "none"}},
 		Rows: []tables.Row{{Heading: tables.Heading{Name: "r"}, Cells: []tables.Cell{
@@ -36,10 +35,15 @@ func TestExpectedAllowsForBothErrorsAndTheDigits(t *testing.T) {
 		"simulated,2.100,0.05,0.005": Different, "simulated,inf": Different, "simulated,": Different,
 		"inf,inf": Reproduced, "inf,5.0,,1": Different, "none,": Reproduced, "none,0.5": Different,
 	} {
-		if err := os.WriteFile(path, []byte("row,column,value,std,se\nr,"+line+"\n"), 0o666); err != nil {
+		s, err := sheet.Parse("expected.csv", []byte("row,column,value,std,se\nr,"+line+"\n"))
+		if err != nil {
 			t.Fatal(err)
 		}
-		checks, err := ReadExpected(path, table, false)
+		listed, err := ReadCells(s)
+		if err != nil {
+			t.Fatal(err)
+		}
+		checks, err := ExpectedChecks(Expected, listed, table, false)
 		if found := Judge("t", checks, FalseAlarms); err != nil || len(found) != 1 || found[0].Verdict != want {
 			t.Errorf("%s: %+v, %v; want %s", line, found, err, want)
 		}

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"math"
 
 	"phaselab/tables"
@@ -61,7 +62,7 @@ func PointsAgainst(ours, theirs []Number, rough bool) []Check {
 
 func againstRun(ours Number, theirs tables.Cell, rough bool) Check {
 	theirs.Bare, theirs.Places = ours.Bare, ours.Places
-	comparison := twoRuns(ours.Cell, theirs, 0)
+	comparison := TwoRuns(ours.Cell, theirs, 0)
 	if straddlesEdge(ours.Cell, theirs, rough) {
 		comparison = Fact(true)
 	}
@@ -80,14 +81,14 @@ func straddlesEdge(ours, theirs tables.Cell, rough bool) bool {
 	return rough && (unbounded(ours) && theirs.SE > 0 || unbounded(theirs) && ours.SE > 0)
 }
 
-// twoRuns compares our cell with the same quantity from a file, whose value may be off by rounding.
-func twoRuns(ours, theirs tables.Cell, rounding float64) Comparison {
+// TwoRuns compares our cell with the same quantity from a file, whose value may be off by rounding.
+func TwoRuns(ours, theirs tables.Cell, rounding float64) Comparison {
 	a, b := EstimateOf(ours), EstimateOf(theirs)
 	if gap := a.Value - b.Value; math.IsNaN(gap) || math.IsInf(gap, 0) {
 		return Fact(ours.Value.String() == theirs.Value.String())
 	}
 	// A file has no column for the count. Where ours is a plain mean so is theirs, and se = std/√count.
-	b.Count = bootstrapCount
+	b.Count = cmp.Or(b.Count, bootstrapCount)
 	if a.Count == 0 {
 		a.Count = bootstrapCount
 	} else if b.Std > b.SE && b.SE > 0 {
