@@ -13,7 +13,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - path: _asm/|^(assign|matrix|random|screen)/
+      - path: _asm/|^amd64/
         text: dot-imports
 formatters:
   enable: [gofmt]

@@ -1,11 +1,8 @@
-// Command random writes the vector kernels of pipeline/random. Each performs
-// the operations of its Go twin, in the same order.
 package main
-
-//go:generate go run . -out ../../../../pipeline/random/kernels_amd64.s -stubs ../../../../pipeline/random/kernels_amd64.go -pkg random
 
 import (
 	"math"
+	"slices"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -18,20 +15,15 @@ const (
 	sqrtHalfBits = 0x3fe6a09e667f3bcd
 )
 
-// A target is an instruction set.
-type target struct {
-	name   string
-	spec   reg.Spec
-	chains int // how many vectors of pairs are transformed side by side, to hide latency
-}
+// chains is how many vectors of pairs are transformed side by side, to hide latency.
+func (t target) chains() int { return t.lanes() / 2 }
 
-func main() {
+func randomKernels() {
 	declareConstants()
-	for _, t := range []target{{"AVX2", reg.S256, 2}, {"AVX512", reg.S512, 4}} {
+	for _, t := range targets {
 		t.uniform()
 		t.boxMuller()
 	}
-	Generate()
 }
 
 var one, almostOne, sign, notSign, mantissa, sqrtHalf, toSqrtHalf, twoTo52, exponentZero, minusTwoLn2, halfPi Mem
@@ -50,13 +42,9 @@ func declareConstants() {
 	halfPi = ConstData("halfPi", U64(math.Float64bits(math.Pi/2)))
 }
 
-func (t target) bytes() int { return int(t.spec.Size()) }
-
-func (t target) vector(i int) reg.Register { return reg.Vector.Lookup(reg.Index(i), t.spec) }
-
 // rotate sets dst to src rotated left, and may overwrite src.
 func (t target) rotate(by uint8, src, dst reg.Register) {
-	if t.spec == reg.S512 {
+	if t == avx512 {
 		VPROLQ(U8(by), src, dst)
 		return
 	}
@@ -70,7 +58,7 @@ func (t target) advance(s []reg.Register, mixed, shifted reg.Register) {
 	Comment("Advance the state.")
 	VPSLLQ(U8(17), s[1], shifted)
 	VXORPD(s[1], s[3], mixed)
-	if t.spec == reg.S512 {
+	if t == avx512 {
 		const xorOfThree = U8(0x96)
 		VPTERNLOGQ(xorOfThree, s[0], s[2], s[1])
 		VPTERNLOGQ(xorOfThree, s[0], shifted, s[2])
@@ -84,12 +72,10 @@ func (t target) advance(s []reg.Register, mixed, shifted reg.Register) {
 }
 
 func (t target) uniform() {
-	TEXT("uniform"+t.name, NOSPLIT, "func(s *[4][8]uint64, dst []float64, scale float64)")
-	Doc("uniform" + t.name + " is uniformGo for a positive number of batches.")
-	Pragma("noescape")
-	state := Mem{Base: Load(Param("s"), GP64())}
-	s := []reg.Register{t.vector(0), t.vector(1), t.vector(2), t.vector(3)}
-	word, temp, ones, offset, scale := t.vector(4), t.vector(5), t.vector(6), t.vector(7), t.vector(8)
+	t.define("uniform", "(s *[4][8]uint64, dst []float64, scale float64)", "is uniformGo for a positive number of batches.")
+	state := Mem{Base: word("s")}
+	s := []reg.Register{t.vec(0), t.vec(1), t.vec(2), t.vec(3)}
+	bits, temp, ones, offset, scale := t.vec(4), t.vec(5), t.vec(6), t.vec(7), t.vec(8)
 	VBROADCASTSD(one, ones)
 	VBROADCASTSD(almostOne, offset)
 	scaleArg, err := Param("scale").Resolve()
@@ -98,56 +84,51 @@ func (t target) uniform() {
 	}
 	VBROADCASTSD(scaleArg.Addr, scale)
 
-	for part, loop := range []string{"lanes", "upperLanes"}[:rowBytes/t.bytes()] {
-		dst, left := Load(Param("dst").Base(), GP64()), Load(Param("dst").Len(), GP64())
+	for part, loop := range []string{"lanes", "upperLanes"}[:rowBytes/t.bytes] {
+		dst, left := base("dst"), length("dst")
 		for i := range s {
-			VMOVUPD(state.Offset(i*rowBytes+part*t.bytes()), s[i])
+			VMOVUPD(state.Offset(i*rowBytes+part*t.bytes), s[i])
 		}
 		Label(loop)
 		VPADDQ(s[3], s[0], temp)
-		t.rotate(23, temp, word)
-		VPADDQ(s[0], word, word)
+		t.rotate(23, temp, bits)
+		VPADDQ(s[0], bits, bits)
 
-		t.advance(s, temp, t.vector(9))
+		t.advance(s, temp, t.vec(9))
 
 		Comment("scale * signedUnit(word)")
-		VPSLLQ(U8(63), word, temp)
-		VPSRLQ(U8(12), word, word)
-		VORPD(ones, word, word)
-		VSUBPD(offset, word, word)
-		VORPD(temp, word, word)
-		VMULPD(scale, word, word)
-		VMOVUPD(word, Mem{Base: dst, Disp: part * t.bytes()})
+		VPSLLQ(U8(63), bits, temp)
+		VPSRLQ(U8(12), bits, bits)
+		VORPD(ones, bits, bits)
+		VSUBPD(offset, bits, bits)
+		VORPD(temp, bits, bits)
+		VMULPD(scale, bits, bits)
+		VMOVUPD(bits, Mem{Base: dst, Disp: part * t.bytes})
 		ADDQ(U8(rowBytes), dst)
 		SUBQ(U8(rowBytes/8), left)
 		JG(LabelRef(loop))
 		for i := range s {
-			VMOVUPD(s[i], state.Offset(i*rowBytes+part*t.bytes()))
+			VMOVUPD(s[i], state.Offset(i*rowBytes+part*t.bytes))
 		}
 	}
-	VZEROUPPER()
-	RET()
+	leave()
 }
 
 // A group is one operand for each chain.
 type group []Op
 
 func (t target) group(index int) group {
-	g := make(group, t.chains)
+	g := make(group, t.chains())
 	for i := range g {
-		g[i] = t.vector(1 + index*t.chains + i)
+		g[i] = t.vec(1 + index*t.chains() + i)
 	}
 	return g
 }
 
 // constant loads a value for all chains. It is valid until the next call.
 func (t target) constant(m Mem) group {
-	VBROADCASTSD(m, t.vector(0))
-	g := make(group, t.chains)
-	for i := range g {
-		g[i] = t.vector(0)
-	}
-	return g
+	VBROADCASTSD(m, t.vec(0))
+	return slices.Repeat(group{t.vec(0)}, t.chains())
 }
 
 // each emits an instruction once for each chain.
@@ -171,24 +152,21 @@ func (t target) horner(series string, terms int, x, sum group) {
 }
 
 func (t target) boxMuller() {
-	TEXT("boxMuller"+t.name, NOSPLIT, "func(values []float64)")
-	Doc("boxMuller" + t.name + " is boxMullerGo for a positive number of batches.")
-	Pragma("noescape")
-	values, left := Load(Param("values").Base(), GP64()), Load(Param("values").Len(), GP64())
+	t.define("boxMuller", "(values []float64)", "is boxMullerGo for a positive number of batches.")
+	values, left := base("values"), length("values")
 	var u, v group
-	for chain := range t.chains {
-		at := chain * t.bytes()
+	for chain := range t.chains() {
+		at := chain * t.bytes
 		first := Mem{Base: values, Disp: at + at/rowBytes*rowBytes}
 		u, v = append(u, first), append(v, first.Offset(rowBytes))
 	}
 	Label("pairs")
 	t.turn(t.radius(u), u, v)
-	step := 2 * t.chains * t.bytes()
+	step := 2 * t.chains() * t.bytes
 	ADDQ(U32(step), values)
 	SUBQ(U32(step/8), left)
 	JG(LabelRef("pairs"))
-	VZEROUPPER()
-	RET()
+	leave()
 }
 
 // radius returns copysign(sqrt(minusTwoLog(|u|)), u).

@@ -17,11 +17,10 @@ type packer struct {
 }
 
 func newPacker(name, doc string, size int) packer {
-	name = map[int]string{8: "pack", 4: "narrow"}[size] + name
-	TEXT(name, NOSPLIT, fmt.Sprintf("func(dst *float%d, dstStride int, alpha float64, src *float64, srcStride, rows, cols int)", 8*size))
-	Doc(name+" is packGo for a source whose "+doc+" are contiguous.", "Rows and cols must be positive multiples of 4.")
-	Pragma("noescape")
-	p := packer{param("dst"), param("dstStride"), param("src"), param("srcStride"), YMM(), size}
+	avx2.define(map[int]string{8: "pack", 4: "narrow"}[size]+name,
+		fmt.Sprintf("(dst *float%d, dstStride int, alpha float64, src *float64, srcStride, rows, cols int)", 8*size),
+		"is a squarePacker's loop for a source whose "+doc+" are contiguous.")
+	p := packer{word("dst"), word("dstStride"), word("src"), word("srcStride"), YMM(), size}
 	SHLQ(U8(bits.TrailingZeros(uint(size))), p.dstStride)
 	SHLQ(U8(3), p.srcStride)
 	VBROADCASTSD(Load(Param("alpha"), XMM()), p.alpha)
@@ -52,7 +51,7 @@ func four(base, stride reg.Register) [4]Mem {
 
 // overSquares emits a loop over the 4×4 squares of the panel, down each strip of columns in turn.
 func (p packer) overSquares(transposed bool, body func(from, to [4]Mem)) {
-	src, dst, cols := GP64(), GP64(), param("cols")
+	src, dst, cols := GP64(), GP64(), word("cols")
 	from, to := four(src, p.srcStride), four(dst, p.dstStride)
 	nextSquare := func(pointer, stride reg.Register, alongStride bool) {
 		if alongStride {
@@ -64,7 +63,7 @@ func (p packer) overSquares(transposed bool, body func(from, to [4]Mem)) {
 	Label("strip")
 	MOVQ(p.src, src)
 	MOVQ(p.dst, dst)
-	rows := param("rows")
+	rows := word("rows")
 	Label("square")
 	body(from, to)
 	nextSquare(src, p.srcStride, transposed)
@@ -75,12 +74,11 @@ func (p packer) overSquares(transposed bool, body func(from, to [4]Mem)) {
 	nextSquare(p.dst, p.dstStride, true)
 	SUBQ(U8(4), cols)
 	JG(LabelRef("strip"))
-	VZEROUPPER()
-	RET()
+	leave()
 }
 
 func packPlain(size int) {
-	p := newPacker("PlainAVX2", "columns", size)
+	p := newPacker("Plain", "columns", size)
 	p.overSquares(false, func(from, to [4]Mem) {
 		for j := range 4 {
 			column := YMM()
@@ -91,7 +89,7 @@ func packPlain(size int) {
 }
 
 func packTransposed(size int) {
-	p := newPacker("TransposedAVX2", "rows", size)
+	p := newPacker("Transposed", "rows", size)
 	p.overSquares(true, func(from, to [4]Mem) {
 		for j := 0; j < 4; j += 2 {
 			// Columns j and j+1 of rows 0 and 2, and of rows 1 and 3.
