@@ -100,11 +100,8 @@ func (c riskCurve) result() experiment.Result {
 		o.Table.Columns = append(o.Table.Columns, column.Heading)
 	}
 	for _, p := range c.Points {
-		row := tables.Row{Heading: tables.Heading{Name: strconv.Itoa(p.N), Label: strconv.Itoa(p.N)}}
-		for _, column := range riskColumns {
-			row.Cells = append(row.Cells, experiment.TableCell(estimate.Exact(column.of(p))))
-		}
-		o.Table.Rows = append(o.Table.Rows, row)
+		n := strconv.Itoa(p.N)
+		experiment.AddRow(o.Table, n, n, func(j int) estimate.Estimate { return estimate.Exact(riskColumns[j].of(p)) })
 	}
 	return o
 }
@@ -126,7 +123,8 @@ func (c riskCurve) figure() *figures.Figure {
 				positive = append(positive, y)
 			}
 		}
-		if panel.Series = append(panel.Series, series); len(panel.Series) == 1 {
+		panel.Series = append(panel.Series, series)
+		if len(panel.Series) == 1 {
 			panel.Y.Log = experiment.IsWide(positive)
 			if panel.Y.Log && column.panel == 0 { // A part far below the MSE should not set the scale.
 				panel.Y.Min, panel.Y.Max = slices.Min(positive)/10, slices.Max(positive)*math.Sqrt2

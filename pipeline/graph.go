@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"reflect"
-	"slices"
 	"strconv"
 
 	"phaselab/pipeline/fingerprint"
@@ -88,11 +87,6 @@ func (n Node[T]) Value() T {
 }
 
 func (n Node[T]) decoded() T { return must(decode[T](n.node.payload)) }
-
-// AllDone reports whether every one of the nodes is Done.
-func AllDone(nodes []Handle) bool {
-	return !slices.ContainsFunc(nodes, func(h Handle) bool { return h.untyped().state != done })
-}
 
 // KeyOf returns the key of a node that is done. A plan's is that of its last wave.
 func KeyOf(h Handle) Key { return h.untyped().key }

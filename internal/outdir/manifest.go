@@ -45,7 +45,7 @@ func (m Manifest) Find(ending string) (path string, found bool) {
 // Verify names the first listed file that is no longer as it was written.
 func (d Dir) Verify(m Manifest) error {
 	for _, entry := range m {
-		if hash, err := hashFile(d.Path(entry.Path)); err != nil || hash != entry.SHA256 {
+		if hash, err := HashFile(d.Path(entry.Path)); err != nil || hash != entry.SHA256 {
 			return fmt.Errorf("%s was changed or deleted since", entry.Path)
 		}
 	}
@@ -55,7 +55,8 @@ func (d Dir) Verify(m Manifest) error {
 // Hash returns the SHA-256 of data, in hexadecimal.
 func Hash(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
-func hashFile(path string) (string, error) {
+// HashFile is Hash for the contents of a file.
+func HashFile(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err

@@ -71,7 +71,7 @@ func (d Dir) retire(old Entry) (note string, err error) {
 		return "", nil // The manifest is damaged.
 	}
 	path := d.Path(old.Path)
-	switch hash, err := hashFile(path); {
+	switch hash, err := HashFile(path); {
 	case errors.Is(err, fs.ErrNotExist):
 		return "", nil
 	case err != nil:

@@ -213,20 +213,11 @@ func valueOf(kind Kind, decoded any) (Value, bool) {
 	return Value{}, false
 }
 
+// tomlType names the type of a decoded value as TOML does.
 func tomlType(decoded any) string {
-	switch decoded.(type) {
-	case int64:
-		return "integer"
-	case float64:
-		return "float"
-	case string:
-		return "string"
-	case bool:
-		return "boolean"
-	case []any:
-		return "array"
-	case tomlTable:
-		return "table"
+	names := map[reflect.Kind]string{
+		reflect.Int64: "integer", reflect.Float64: "float", reflect.String: "string", reflect.Bool: "boolean",
+		reflect.Slice: "array", reflect.Map: "table", reflect.Struct: "date or time",
 	}
-	return "date or time"
+	return names[reflect.ValueOf(decoded).Kind()]
 }

@@ -49,19 +49,9 @@ type key struct {
 	kind Kind
 }
 
-func (k Key[T]) declared() key {
-	kind := List
-	switch reflect.TypeFor[T]().Kind() {
-	case reflect.Int:
-		kind = Whole
-	case reflect.Float64:
-		kind = Real
-	case reflect.String:
-		kind = Word
-	default:
-	}
-	return key{Declaration(k), kind}
-}
+var kinds = map[reflect.Kind]Kind{reflect.Int: Whole, reflect.Float64: Real, reflect.String: Word, reflect.Slice: List}
+
+func (k Key[T]) declared() key { return key{Declaration(k), kinds[reflect.TypeFor[T]().Kind()]} }
 
 func (keys Keys) find(name string) (key, bool) {
 	for _, k := range keys {

@@ -1,13 +1,12 @@
 package fingerprint
 
 import (
-	"crypto/sha256"
-	"fmt"
-	"io"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"sync"
+
+	"phaselab/internal/outdir"
 )
 
 // A program is what an executable knows about its own build.
@@ -26,12 +25,5 @@ var executableHash = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	sum := sha256.New()
-	_, err = io.Copy(sum, file)
-	return fmt.Sprintf("%x", sum.Sum(nil)[:hashBytes]), err
+	return outdir.HashFile(path)
 })

@@ -31,6 +31,8 @@ type Costs interface {
 	Dims() (rows, cols int)
 	// Rows fills dst with count rows, row after row, with the same bits each time.
 	Rows(first, count int, dst []float64)
+	// T returns the transpose, without copying the entries.
+	T() Costs
 }
 
 // A Solution is a matching of least cost, with the prices that prove it:
@@ -55,9 +57,9 @@ func solve(ctx context.Context, costs Costs, set isa.Set, cacheLimit int) (Solut
 	}
 	tall := rows > cols
 	if tall {
-		costs = transpose(costs)
+		costs = costs.T()
 	}
-	s := newSolver(newReader(costs, cacheLimit), kernelsFor(set))
+	s := newSolver(newReader(costs, cacheLimit), kernelsFor[set])
 	if err := s.run(ctx); err != nil {
 		if bad, ok := errors.AsType[*entryError](err); ok && tall {
 			bad.row, bad.col = bad.col, bad.row

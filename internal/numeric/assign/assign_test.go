@@ -24,6 +24,10 @@ type generated struct {
 
 func (g generated) Dims() (rows, cols int) { return g.rows, g.cols }
 
+func (g generated) T() Costs {
+	return generated{g.cols, g.rows, func(i, j int) float64 { return g.at(j, i) }}
+}
+
 func (g generated) Rows(first, count int, dst []float64) {
 	for i := range count {
 		for j := range g.cols {

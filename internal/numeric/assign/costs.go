@@ -27,6 +27,25 @@ func (d Dense) Rows(first, count int, dst []float64) {
 	copy(dst, d.data[first*d.cols:][:count*d.cols])
 }
 
+// T implements Costs.
+func (d Dense) T() Costs { return transposed{d} }
+
+// transposed reads the columns of a stored matrix as rows.
+type transposed struct{ stored Dense }
+
+func (t transposed) Dims() (rows, cols int) { return t.stored.cols, t.stored.rows }
+
+func (t transposed) T() Costs { return t.stored }
+
+func (t transposed) Rows(first, count int, dst []float64) {
+	d := t.stored
+	for i := range d.rows {
+		for j, cost := range d.data[i*d.cols+first:][:count] {
+			dst[j*d.rows+i] = cost
+		}
+	}
+}
+
 // Product is the matrix cost(i, j) = rowTerm[i] + colTerm[j] - uᵢ·vⱼ, computed
 // on demand. It is not safe for concurrent use.
 type Product struct {
@@ -48,7 +67,7 @@ func NewProduct(set isa.Set, u, v matrix.Dense, rowTerm, colTerm []float64) *Pro
 	if u.Cols != v.Cols || len(rowTerm) != u.Rows || len(colTerm) != v.Rows {
 		panic("assign: the factors and terms differ in shape")
 	}
-	return &Product{u, v, rowTerm, colTerm, matrix.NewMultiplier(set), kernelsFor(set)}
+	return &Product{u, v, rowTerm, colTerm, matrix.NewMultiplier(set), kernelsFor[set]}
 }
 
 // Dims implements Costs.
@@ -77,32 +96,5 @@ func (p *Product) pick(rows []int32) *Product {
 	return &picked
 }
 
-func transpose(costs Costs) Costs {
-	if p, ok := costs.(*Product); ok {
-		return &Product{p.v, p.u, p.colTerm, p.rowTerm, p.multiplier, p.kernels}
-	}
-	return transposed{costs}
-}
-
-// transposed swaps rows and columns. Unless the matrix is Dense, each call of
-// Rows costs a pass over all of it.
-type transposed struct{ Costs }
-
-func (t transposed) Dims() (rows, cols int) {
-	cols, rows = t.Costs.Dims()
-	return rows, cols
-}
-
-func (t transposed) Rows(first, count int, dst []float64) {
-	source := newReader(t.Costs, 0)
-	for top := 0; top < source.rows; top += source.tileRows {
-		tile := source.tile(top)
-		height := len(tile) / source.cols
-		for j := range count {
-			line := dst[j*source.rows+top:][:height]
-			for i := range line {
-				line[i] = tile[i*source.cols+first+j]
-			}
-		}
-	}
-}
+// T implements Costs.
+func (p *Product) T() Costs { return &Product{p.v, p.u, p.colTerm, p.rowTerm, p.multiplier, p.kernels} }

@@ -1,5 +1,7 @@
 package assign
 
+import "phaselab/internal/numeric/isa"
+
 // lanes is the number of columns in a block. Column j is in lane j % lanes.
 const lanes = 32
 
@@ -12,7 +14,8 @@ type kernels struct {
 	rank     func(ranks *[lanes]int64, values *[lanes]float64)
 }
 
-var portable = kernels{lowerPortable, markPortable, subtractPortable, rankPortable}
+// kernelsFor holds the Go loops, to which each architecture's dispatch file adds its own.
+var kernelsFor = map[isa.Set]kernels{isa.Portable: {lowerPortable, markPortable, subtractPortable, rankPortable}}
 
 var infiniteLanes = [lanes]float64(filled(lanes, inf))
 

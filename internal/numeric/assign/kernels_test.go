@@ -40,9 +40,9 @@ func TestScansMatchTheirTwins(t *testing.T) {
 		n := rapid.IntRange(0, 3).Draw(t, "blocks")*lanes + rapid.IntRange(0, lanes-1).Draw(t, "rest")
 		values := rapid.SliceOfN(value, n, n)
 		row, price, limit := values.Draw(t, "row"), values.Draw(t, "price"), value.Draw(t, "limit")
-		want := scanned(portable, row, price, limit)
+		want := scanned(kernelsFor[isa.Portable], row, price, limit)
 		for _, set := range isa.Available() {
-			if got := scanned(kernelsFor(set), row, price, limit); !slices.Equal(got, want) {
+			if got := scanned(kernelsFor[set], row, price, limit); !slices.Equal(got, want) {
 				t.Fatalf("%s gives %x, want %x", set, got, want)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"phaselab/internal/numeric/isa"
 	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/vector"
 )
 
 const (
@@ -33,9 +34,7 @@ func New(set isa.Set) *Workspace { return &Workspace{Multiplier: matrix.NewMulti
 // For xᵀx, pass x.T().
 func (w *Workspace) Gram(c matrix.Dense, a matrix.Operand) {
 	n := order(c)
-	for j := range n {
-		clear(c.Col(j))
-	}
+	c.Clear()
 	w.addGram(c, 1, a)
 	for j := range n {
 		for i, v := range c.Col(j)[j:] {
@@ -86,7 +85,7 @@ func factorLeaf(a matrix.Dense) error {
 	for j := range a.Cols {
 		col := a.Col(j)[j:]
 		for k := range j {
-			subtract(col, a.At(j, k), a.Col(k)[j:])
+			vector.AddScaled(col, -a.At(j, k), a.Col(k)[j:])
 		}
 		if !(col[0] > 0) || math.IsInf(col[0], 1) {
 			return ErrNotPositive
@@ -124,12 +123,5 @@ func order(a matrix.Dense) int {
 func clearUpper(a matrix.Dense) {
 	for j := range a.Cols {
 		clear(a.Col(j)[:j])
-	}
-}
-
-// subtract takes alpha·x from y.
-func subtract(y []float64, alpha float64, x []float64) {
-	for i, v := range x[:len(y)] {
-		y[i] -= float64(alpha * v)
 	}
 }

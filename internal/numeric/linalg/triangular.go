@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/vector"
 )
 
 // Solve replaces b by L⁻¹b. Like the other solvers, it reads only the lower triangle of l.
@@ -54,7 +55,7 @@ func (w *Workspace) Invert(l matrix.Dense) {
 
 func (w *Workspace) invert(l matrix.Dense) {
 	if order(l) <= leaf {
-		copyInto(l, w.leafInverse(l))
+		w.Copy(l, w.leafInverse(l).N())
 		return
 	}
 	first, below, second := split(l)
@@ -62,9 +63,7 @@ func (w *Workspace) invert(l matrix.Dense) {
 	w.invert(second)
 	w.copied.Resize(below.Rows, below.Cols)
 	w.Mul(w.copied, below.N(), first.N())
-	for j := range below.Cols {
-		clear(below.Col(j))
-	}
+	below.Clear()
 	w.AddMul(below, -1, second.N(), w.copied.N())
 }
 
@@ -77,7 +76,7 @@ func (w *Workspace) leafInverse(l matrix.Dense) matrix.Dense {
 		x[j] = 1
 		for k := j; k < l.Cols; k++ {
 			x[k] /= l.At(k, k)
-			subtract(x[k+1:], x[k], l.Col(k)[k+1:])
+			vector.AddScaled(x[k+1:], -x[k], l.Col(k)[k+1:])
 		}
 	}
 	return w.inverse
@@ -86,17 +85,8 @@ func (w *Workspace) leafInverse(l matrix.Dense) matrix.Dense {
 // copyOf returns a copy of b, in scratch.
 func (w *Workspace) copyOf(b matrix.Dense) matrix.Dense {
 	w.copied.Resize(b.Rows, b.Cols)
-	copyInto(w.copied, b)
+	w.Copy(w.copied, b.N())
 	return w.copied
-}
-
-func copyInto(dst, src matrix.Dense) {
-	if src.Rows == 0 {
-		return
-	}
-	for j := range src.Cols {
-		copy(dst.Col(j), src.Col(j))
-	}
 }
 
 // fits returns the order of l, which must be size.

@@ -33,6 +33,13 @@ func (d Dense) Set(i, j int, v float64) { d.Data[i+j*d.Stride] = v }
 // Col returns column j, sharing d's storage.
 func (d Dense) Col(j int) []float64 { return d.Data[j*d.Stride:][:d.Rows] }
 
+// Clear sets every entry to zero.
+func (d Dense) Clear() {
+	for j := range d.Cols {
+		clear(d.Col(j))
+	}
+}
+
 // Block returns the rows×cols block whose corner is (i, j), sharing d's storage.
 func (d Dense) Block(i, j, rows, cols int) Dense {
 	if rows == 0 || cols == 0 {

@@ -2,19 +2,13 @@ package matrix
 
 import "phaselab/internal/numeric/isa"
 
-var packAVX2 = squarePacker[float64]{packPlainAVX2, packTransposedAVX2}.pack
-
-func kernelFor(set isa.Set) kernel {
-	switch set {
-	case isa.AVX512:
-		return kernel{rows: 24, cols: 8, pack: packAVX2, multiply: func(t *tile) {
-			multiplyAVX512(&t.a[0], &t.b[0], &t.c[0], t.rows, t.depth, t.bStep, &t.bCols, &t.cCols, t.add)
-		}}
-	case isa.AVX2:
-		return kernel{rows: 12, cols: 4, pack: packAVX2, multiply: func(t *tile) {
-			multiplyAVX2(&t.a[0], &t.b[0], &t.c[0], t.rows, t.depth, t.bStep, &t.bCols, &t.cCols, t.add)
-		}}
-	default:
-		return portable
-	}
+func init() {
+	pack := squarePacker[float64]{packPlainAVX2, packTransposedAVX2}.pack
+	narrow := squarePacker[float32]{narrowPlainAVX2, narrowTransposedAVX2}.pack
+	kernelFor[isa.AVX2] = kernel{rows: 12, cols: 4, pack: pack, single: kernel32{24, 4, multiply32AVX2, narrow}, multiply: func(t *tile) {
+		multiplyAVX2(&t.a[0], &t.b[0], &t.c[0], t.rows, t.depth, t.bStep, &t.bCols, &t.cCols, t.add)
+	}}
+	kernelFor[isa.AVX512] = kernel{rows: 24, cols: 8, pack: pack, single: kernel32{48, 8, multiply32AVX512, narrow}, multiply: func(t *tile) {
+		multiplyAVX512(&t.a[0], &t.b[0], &t.c[0], t.rows, t.depth, t.bStep, &t.bCols, &t.cCols, t.add)
+	}}
 }

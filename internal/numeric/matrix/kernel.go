@@ -1,6 +1,10 @@
 package matrix
 
-import "math"
+import (
+	"math"
+
+	"phaselab/internal/numeric/isa"
+)
 
 // maxTileCols is the width of the widest kernel.
 const maxTileCols = 8
@@ -10,9 +14,11 @@ type kernel struct {
 	rows, cols int // the shape of a full tile
 	multiply   func(t *tile)
 	pack       func(dst []float64, stride int, alpha float64, src view)
+	single     kernel32 // zero if the set has none
 }
 
-var portable = kernel{rows: 4, cols: 2, multiply: multiplyGo, pack: packGo[float64]}
+// kernelFor holds the Go loops, to which each architecture's dispatch file adds its own.
+var kernelFor = map[isa.Set]kernel{isa.Portable: {rows: 4, cols: 2, multiply: multiplyGo, pack: packGo[float64]}}
 
 // A tile is the piece of a product that a kernel holds in registers.
 type tile struct {

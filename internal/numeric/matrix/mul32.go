@@ -22,7 +22,7 @@ type kernel32 struct {
 }
 
 // HasMul32 reports whether the Multiplier's kernels can do Mul32.
-func (m *Multiplier) HasMul32() bool { return m.single.multiply != nil }
+func (m *Multiplier) HasMul32() bool { return m.kernel.single.multiply != nil }
 
 // Mul32 reshapes c and sets it to about a·b, nearly twice as fast as Mul, by summing up to run terms at a time
 // in float32. If the factors' entries are below 2⁵⁰ in size, each entry is within Mul32Error(run)·Σₖ|aᵢₖ·bₖⱼ| + 2⁻⁷⁰
@@ -33,14 +33,9 @@ func (m *Multiplier) Mul32(c *Dense, left, right Operand, run int) {
 	if a.cols != b.rows || min(a.rows, a.cols, b.cols, run) < 1 || run > MaxRun {
 		panic("matrix: bad shapes for a float32 product")
 	}
-	k, stride := &m.single, roundUp(a.rows, pad32)|pad32 // an odd multiple spreads a row over the cache
-	if size := stride * roundUp(b.cols, pad32); cap(c.Data) < size {
-		c.Data = lineAligned[float64](size)
-	}
-	*c = Dense{Rows: a.rows, Cols: b.cols, Stride: stride, Data: c.Data[:cap(c.Data)]}
-	if size := MaxRun * (k.rows + roundUp(b.cols, pad32)); len(m.narrowed) < size {
-		m.narrowed = lineAligned[float32](size)
-	}
+	k, stride := &m.kernel.single, roundUp(a.rows, pad32)|pad32 // an odd multiple spreads a row over the cache
+	*c = Dense{Rows: a.rows, Cols: b.cols, Stride: stride, Data: Aligned(c.Data, stride*roundUp(b.cols, pad32))}
+	m.narrowed = Aligned(m.narrowed, MaxRun*(k.rows+roundUp(b.cols, pad32)))
 	panel, block := m.narrowed[:MaxRun*k.rows], m.narrowed[MaxRun*k.rows:]
 	// Several short runs are narrowed together, so that a tile of c stays in the cache between them.
 	for first, step := 0, MaxRun/run*run; first < a.cols; first += step {

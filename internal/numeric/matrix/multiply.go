@@ -19,17 +19,15 @@ const (
 // It owns at most half a megabyte of scratch, plus a kilobyte for each column
 // of a Mul32 product, and is not for concurrent use.
 type Multiplier struct {
-	kernel  kernel
-	scratch []float64
-	tile    tile
-
-	single   kernel32
+	kernel   kernel
+	scratch  []float64
+	tile     tile
 	narrowed []float32
 }
 
 // NewMultiplier returns a Multiplier that uses the given kernels.
 func NewMultiplier(set isa.Set) *Multiplier {
-	return &Multiplier{kernel: kernelFor(set), single: kernel32For(set)}
+	return &Multiplier{kernel: kernelFor[set]}
 }
 
 // Mul sets c = a·b. It panics if the shapes disagree.
@@ -64,9 +62,7 @@ func (m *Multiplier) product(dst Dense, alpha float64, left, right Operand, add 
 		return
 	}
 	if a.cols == 0 && !add {
-		for j := range c.cols {
-			clear(dst.Col(j))
-		}
+		dst.Clear()
 	}
 	t, height, width := &m.tile, m.kernel.rows, m.kernel.cols
 	for k := 0; k < a.cols; k += blockDepth {
@@ -91,9 +87,7 @@ func (m *Multiplier) product(dst Dense, alpha float64, left, right Operand, add 
 // the scratch, as a run of column-major panels one tile high.
 func (m *Multiplier) packBlock(alpha float64, a *view, top, left, rows, depth int) []float64 {
 	height := m.kernel.rows
-	if size := (rows + height - 1) / height * height * depth; len(m.scratch) < size {
-		m.scratch = lineAligned[float64](size)
-	}
+	m.scratch = Aligned(m.scratch, roundUp(rows, height)*depth)
 	for i := 0; i < rows; i += height {
 		panel := view{a.from(top+i, left), min(height, rows-i), depth, a.down, a.across}
 		m.kernel.pack(m.scratch[i*depth:], height, alpha, panel)
@@ -101,10 +95,14 @@ func (m *Multiplier) packBlock(alpha float64, a *view, top, left, rows, depth in
 	return m.scratch
 }
 
-// lineAligned returns size zeros that start a cache line, so that no vector load spans two.
-func lineAligned[T float32 | float64](size int) []T {
+// Aligned returns n unspecified values, in s's storage if they fit. New storage
+// starts a cache line, if the size of T allows, so that no vector load spans two.
+func Aligned[T any](s []T, n int) []T {
+	if n <= cap(s) {
+		return s[:n]
+	}
 	const line = 64
-	s := make([]T, size+line/4)
-	skip := -uintptr(unsafe.Pointer(&s[0])) % line / unsafe.Sizeof(s[0])
-	return s[skip:][:size]
+	size := unsafe.Sizeof(s[0])
+	s = make([]T, n+int(line/size))
+	return s[-uintptr(unsafe.Pointer(&s[0]))%line/size:][:n]
 }

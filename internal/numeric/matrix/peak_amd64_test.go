@@ -12,7 +12,7 @@ func BenchmarkPeak(b *testing.B) {
 	loops := map[isa.Set]func(int){isa.AVX2: peakAVX2, isa.AVX512: peakAVX512}
 	for _, set := range isa.Available()[1:] {
 		b.Run(string(set), func(b *testing.B) {
-			loop, k := loops[set], kernelFor(set)
+			loop, k := loops[set], kernelFor[set]
 			for b.Loop() {
 				loop(depth)
 			}

@@ -1,6 +1,10 @@
 package screen
 
-import "math"
+import (
+	"math"
+
+	"phaselab/internal/numeric/isa"
+)
 
 // Quantised rows are stored in panels of panelCols rows. A word holds two
 // neighbouring entries of one row as int16; a panel holds the first word of each
@@ -23,7 +27,8 @@ type kernels struct {
 	gaps     func(weights, ai, aj, bi, bj []float64) (square, withI, withJ float64)
 }
 
-var portable = kernels{1, moments, quantise, sweep, gaps}
+// kernelsFor holds the Go loops, to which each architecture's dispatch file adds its own.
+var kernelsFor = map[isa.Set]kernels{isa.Portable: {1, moments, quantise, sweep, gaps}}
 
 // moments adds the three products of the columns weight·a and b to aa, ab and bb.
 func moments(aa, ab, bb, a, b []float64, weight float64) {

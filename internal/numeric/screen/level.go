@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"phaselab/internal/numeric/matrix"
 )
 
 const (
@@ -51,7 +53,7 @@ type list struct {
 // SetTerms takes the terms, and the value up to which arcs are worth listing, which affects only speed.
 func (l *Level) SetTerms(reach float64) {
 	s, n := l.screen, len(l.AA)
-	l.rows, l.cols, l.lists, l.Arcs = resize(l.rows, n), resize(l.cols, s.padded()), resize(l.lists, n), l.Arcs[:0]
+	l.rows, l.cols, l.lists, l.Arcs = matrix.Aligned(l.rows, n), matrix.Aligned(l.cols, s.padded()), matrix.Aligned(l.lists, n), l.Arcs[:0]
 	l.reach, l.resets = min(max(-s.negated(reach), 0), maxProduct), 0
 	for i := range n {
 		l.rows[i], l.cols[i] = s.negated(l.RowTerm[i])+s.rowSlack[i], s.negated(l.ColTerm[i])+s.colSlack[i]

@@ -15,7 +15,7 @@ type Rows struct {
 
 // NewRows returns empty Rows that use the given kernels.
 func NewRows(set isa.Set) *Rows {
-	return &Rows{kernels: kernelsFor(set), multiplier: matrix.NewMultiplier(set)}
+	return &Rows{kernels: kernelsFor[set], multiplier: matrix.NewMultiplier(set)}
 }
 
 func wholeLanes(m int) int { return (m + gapLanes - 1) / gapLanes * gapLanes }
@@ -26,7 +26,7 @@ func RowsBytes(n, m int) float64 { return 16 * float64(n) * (float64(m) + gapLan
 // Load copies two matrices of one shape, whose entries must be finite.
 func (r *Rows) Load(a, b matrix.Dense) {
 	r.width = wholeLanes(a.Cols)
-	r.data = resize(r.data, 2*r.width*a.Rows)
+	r.data = matrix.Aligned(r.data, 2*r.width*a.Rows)
 	for k, from := range [...]matrix.Dense{a, b} {
 		r.multiplier.Copy(matrix.Dense{Rows: a.Cols, Cols: a.Rows, Stride: 2 * r.width, Data: r.data[k*r.width:]}, from.T())
 	}

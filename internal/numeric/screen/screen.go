@@ -20,7 +20,6 @@ package screen
 
 import (
 	"math"
-	"unsafe"
 
 	"phaselab/internal/numeric/isa"
 	"phaselab/internal/numeric/matrix"
@@ -65,7 +64,7 @@ type Screen struct {
 }
 
 // New returns a screen that uses the given kernels.
-func New(set isa.Set) *Screen { return &Screen{kernels: kernelsFor(set)} }
+func New(set isa.Set) *Screen { return &Screen{kernels: kernelsFor[set]} }
 
 // Bytes returns the memory that a screen needs for n×m matrices.
 func Bytes(n, m, levels int) float64 {
@@ -79,7 +78,7 @@ func (s *Screen) Load(a matrix.Dense, weights []float64, b matrix.Dense, widths 
 		a.Rows < 1 || a.Rows > maxRows || a.Cols > maxColumns {
 		panic("screen: bad shape")
 	}
-	s.a, s.weights, s.b, s.Levels = a, weights, b, resize(s.Levels, len(widths))
+	s.a, s.weights, s.b, s.Levels = a, weights, b, matrix.Aligned(s.Levels, len(widths))
 	n := a.Rows
 	whole := n - n%s.kernels.lanes
 	last := &Level{}
@@ -90,7 +89,7 @@ func (s *Screen) Load(a matrix.Dense, weights []float64, b matrix.Dense, widths 
 		l := &s.Levels[k]
 		l.screen, l.width, l.words = s, width, last.words+(width-last.width+1)/2
 		l.AA, l.AB, l.BB = startFrom(l.AA, last.AA, n), startFrom(l.AB, last.AB, n), startFrom(l.BB, last.BB, n)
-		l.RowTerm, l.ColTerm = resize(l.RowTerm, n), resize(l.ColTerm, n)
+		l.RowTerm, l.ColTerm = matrix.Aligned(l.RowTerm, n), matrix.Aligned(l.ColTerm, n)
 		for c := last.width; c < width; c++ {
 			x, y := a.Col(c), b.Col(c)
 			s.kernels.moments(l.AA, l.AB, l.BB, x[:whole], y, weights[c])
@@ -104,8 +103,8 @@ func (s *Screen) Load(a matrix.Dense, weights []float64, b matrix.Dense, widths 
 // Quantise forms the two factors. It may be called again with other mixes.
 func (s *Screen) Quantise(u, v Mix) {
 	n := s.a.Rows
-	s.u, s.v = resize(s.u, s.padded()*s.words), resize(s.v, s.padded()*s.words)
-	s.tile, s.sums = resize(s.tile, TileRows*s.words), resize(s.sums, TileRows*min(s.padded(), chunkCols))
+	s.u, s.v = matrix.Aligned(s.u, s.padded()*s.words), matrix.Aligned(s.v, s.padded()*s.words)
+	s.tile, s.sums = matrix.Aligned(s.tile, TileRows*s.words), matrix.Aligned(s.sums, TileRows*min(s.padded(), chunkCols))
 	// The kernel reads the padding, so words of an earlier shape must not stay there.
 	clear(s.v[(s.padded()-panelCols)*s.words:])
 	s.rowSlack, s.colSlack, s.listed = startFrom(s.rowSlack, nil, n), startFrom(s.colSlack, nil, n), startFrom(s.listed, nil, n)
@@ -210,21 +209,9 @@ func (s *Screen) gather(rows []int) {
 	}
 }
 
-// resize returns n unspecified values, in s's storage if they fit. New storage
-// starts a cache line, if the size of T allows, so that no vector load spans two.
-func resize[T any](s []T, n int) []T {
-	if n <= cap(s) {
-		return s[:n]
-	}
-	const line = 64
-	size := unsafe.Sizeof(s[0])
-	s = make([]T, n+int(line/size))
-	return s[-uintptr(unsafe.Pointer(&s[0]))%line/size:][:n]
-}
-
 // startFrom returns n values, in s's storage if they fit: those of first, then zeros.
 func startFrom[T any](s, first []T, n int) []T {
-	s = resize(s, n)
+	s = matrix.Aligned(s, n)
 	clear(s[copy(s, first):])
 	return s
 }

@@ -182,7 +182,7 @@ func TestQuantiseRoundsHalvesToEven(t *testing.T) {
 	src, weights := [4][]float64{halves, halves, halves, halves}, [4]float64{2, -1, 0, -1}
 	for _, set := range isa.Available() {
 		words, sizes := make([]uint32, len(halves)), make([]int32, len(halves))
-		kernelsFor(set).quantise(words, panelCols, sizes, &src, &weights)
+		kernelsFor[set].quantise(words, panelCols, sizes, &src, &weights)
 		for i, want := range even {
 			if low, high := int32(int16(words[i])), int32(words[i])>>16; low != want || high != -want || sizes[i] != 2*max(want, -want) {
 				t.Errorf("%s: ±%v became %d and %d, of size %d", set, halves[i], low, high, sizes[i])
@@ -211,9 +211,9 @@ func TestSweepMatchesItsTwinAtTheBars(t *testing.T) {
 			k.sweep(sums, hits, tile, v, stride, cols, (*[TileRows]int32)(thresholds), add)
 			return sums, hits
 		}
-		wantSums, wantHits := run(portable)
+		wantSums, wantHits := run(kernelsFor[isa.Portable])
 		for _, set := range isa.Available() {
-			if sums, hits := run(kernelsFor(set)); !slices.Equal(sums, wantSums) || !slices.Equal(hits, wantHits) {
+			if sums, hits := run(kernelsFor[set]); !slices.Equal(sums, wantSums) || !slices.Equal(hits, wantHits) {
 				t.Errorf("%s with add %t differs from the portable kernel", set, add)
 			}
 		}

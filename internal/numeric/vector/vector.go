@@ -21,6 +21,15 @@ func AddScaled(dst []float64, factor float64, src []float64) {
 	}
 }
 
+// Mean returns the mean of one or more vectors.
+func Mean(vectors [][]float64) []float64 {
+	mean := make([]float64, len(vectors[0]))
+	for _, v := range vectors {
+		AddScaled(mean, 1/float64(len(vectors)), v)
+	}
+	return mean
+}
+
 // Scale multiplies dst by factor.
 func Scale(dst []float64, factor float64) {
 	for i := range dst {

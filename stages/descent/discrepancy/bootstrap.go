@@ -54,10 +54,7 @@ func symmetricNorm(d int) norm {
 // raises a norm.
 func bootstrap(key random.Key, batches [][]float64, norm norm) (Result, error) {
 	count, rng := float64(len(batches)), key.Rand()
-	mean, resampled := make([]float64, len(batches[0])), make([]float64, len(batches[0]))
-	for _, batch := range batches {
-		vector.AddScaled(mean, 1/count, batch)
-	}
+	mean, resampled := vector.Mean(batches), make([]float64, len(batches[0]))
 	values, deviations := make([]float64, resamples), make([]float64, resamples)
 	for i := range resamples {
 		clear(resampled)

@@ -95,7 +95,7 @@ func TestErrorsAreCalibrated(t *testing.T) {
 			f, _ := s.solve()
 			estimators[i] = f.estimator
 		}
-		mean := meanOf(estimators)
+		mean := vector.Mean(estimators)
 		fifties = append(fifties, math.Sqrt(vector.Dot(mean, mean)))
 	}
 	over := func(all []estimate.Estimate) (value, std, se estimate.Estimate) {

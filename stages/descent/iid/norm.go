@@ -11,18 +11,10 @@ import (
 // PaperTrials is the number of trials behind a point of the paper's Figure 1.
 const PaperTrials = 50
 
-func meanOf(vectors [][]float64) []float64 {
-	mean := make([]float64, len(vectors[0]))
-	for _, v := range vectors {
-		vector.AddScaled(mean, 1/float64(len(vectors)), v)
-	}
-	return mean
-}
-
 // normOfExpectation takes the root of the mean product of two different vectors, which is unbiased
 // for the squared norm. Its standard error is the jackknife's.
 func normOfExpectation(vectors [][]float64) estimate.Estimate {
-	count, mean := float64(len(vectors)), meanOf(vectors)
+	count, mean := float64(len(vectors)), vector.Mean(vectors)
 	withOthers := make([]float64, len(vectors))
 	for i, v := range vectors {
 		withOthers[i] = (float64(count*vector.Dot(v, mean)) - vector.Dot(v, v)) / (count - 1)
@@ -48,7 +40,7 @@ func paperNorm(vectors [][]float64, key random.Key) estimate.Estimate {
 			j := i + rng.IntN(len(vectors)-i)
 			vectors[i], vectors[j] = vectors[j], vectors[i]
 		}
-		mean := meanOf(vectors[:PaperTrials])
+		mean := vector.Mean(vectors[:PaperTrials])
 		norms[k] = math.Sqrt(vector.Dot(mean, mean))
 	}
 	e, share := estimate.Mean(norms), PaperTrials/float64(len(vectors))

@@ -15,8 +15,8 @@ type solver struct {
 	*linalg.Workspace
 	generator random.Generator
 	rows      random.Design
-	scales    []float64 // √τ
-	weight    float64   // every entry of w*
+	tau       []float64
+	weight    float64 // every entry of w*
 	x, gram   matrix.Dense
 }
 
@@ -28,23 +28,16 @@ type fit struct {
 
 func newSolver(set isa.Set, tau []float64, n int) *solver {
 	d := len(tau)
-	s := &solver{
+	return &solver{
 		Workspace: linalg.New(set), generator: random.New(set), weight: 1 / math.Sqrt(float64(d)),
-		x: matrix.New(n, d), gram: matrix.New(min(n, d), min(n, d)),
+		tau: tau, x: matrix.New(n, d), gram: matrix.New(min(n, d), min(n, d)),
 	}
-	for _, t := range tau {
-		s.scales = append(s.scales, math.Sqrt(t))
-	}
-	return s
 }
 
 func (s *solver) draw(key random.Key) {
 	fillRows(s.rows, s.generator, key, s.x)
-	for j, scale := range s.scales {
-		column := s.x.Col(j)
-		for i := range column {
-			column[i] *= scale
-		}
+	for j, tau := range s.tau {
+		vector.Scale(s.x.Col(j), math.Sqrt(tau))
 	}
 }
 

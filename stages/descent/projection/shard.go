@@ -121,7 +121,7 @@ func newTrial(s Setting) *trial {
 	design := theory.New(tau, s.N)
 	t := &trial{
 		Setting: s, tau: tau, bias: design.Bias(), v: design.Variance(),
-		normal: random.New(isa.Default()), work: linalg.New(isa.Default()),
+		normal: random.Default(), work: linalg.New(isa.Default()),
 		x: matrix.New(s.N, d), gram: matrix.New(s.N, s.N), columns: make([]column, d),
 		diagonal: make([]float64, d), shares: make([]float64, d), gap: make([]float64, s.width()),
 	}

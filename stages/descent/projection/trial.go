@@ -24,10 +24,7 @@ func residualOf(leverage float64) float64 { return max(1-leverage, 0x1p-53) }
 func (t *trial) draw(key random.Key) {
 	t.normal.Normal(key, t.x.Data)
 	for j, tau := range t.tau {
-		root, col := math.Sqrt(tau), t.x.Col(j)
-		for i := range col {
-			col[i] *= root
-		}
+		vector.Scale(t.x.Col(j), math.Sqrt(tau))
 	}
 	t.work.Gram(t.gram, t.x.N())
 }

@@ -24,11 +24,7 @@ func (f *fit) set(x matrix.Dense) error {
 	if x.Rows == 0 {
 		return nil
 	}
-	for j := range x.Cols {
-		for i, v := range x.Col(j) {
-			f.rows.Set(j, i, v)
-		}
-	}
+	f.work.Copy(f.rows, x.T())
 	side := x.N()
 	if x.Rows >= x.Cols {
 		side = x.T()
@@ -46,13 +42,10 @@ func (f *fit) set(x matrix.Dense) error {
 
 // multiplyOut sets X⁺ from L⁻¹, where LLᵀ is the smaller Gram matrix.
 func (f *fit) multiplyOut() {
-	inverse := func(a, b int) float64 { return vector.Dot(f.gram.Col(a), f.gram.Col(b)) }
-	for i := range f.x.Rows {
-		clear(f.pinv.Col(i))
-	}
+	f.pinv.Clear()
 	for a := range f.gram.Rows {
 		for b := range f.gram.Rows {
-			entry := inverse(a, b)
+			entry := vector.Dot(f.gram.Col(a), f.gram.Col(b)) // of the inverse
 			if f.x.Rows < f.x.Cols {
 				vector.AddScaled(f.pinv.Col(a), entry, f.rows.Col(b))
 				continue

@@ -6,6 +6,7 @@ import (
 
 	"phaselab/internal/numeric/isa"
 	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/vector"
 	"phaselab/pipeline/random"
 )
 
@@ -118,7 +119,8 @@ func (s *Source) Draw(moved, replicate, trial int) Draw {
 	shuffle(d.Shuffled, d.X, d.Perm)
 	if !s.plain {
 		if s.law.Signal == Gaussian {
-			s.drawCoefficients(key.Named("B"))
+			Gauss.Fill(s.generator, key.Named("B"), d.B.full)
+			s.energy = vector.SquaredNorm(d.B.full.Data)
 		}
 		d.B.Apply(s.multiplier, d.Y, d.Shuffled)
 		if s.law.Noise > 0 {
@@ -136,14 +138,6 @@ func shuffle(dst, src matrix.Dense, perm []int) {
 		for i, j := range perm {
 			to[i], toNext[i] = from[j], fromNext[j]
 		}
-	}
-}
-
-func (s *Source) drawCoefficients(key random.Key) {
-	Gauss.Fill(s.generator, key, s.draw.B.full)
-	s.energy = 0
-	for _, entry := range s.draw.B.full.Data {
-		s.energy += float64(entry * entry)
 	}
 }
 

@@ -46,7 +46,7 @@ func (c Comparison) Run(ctx context.Context) (Tally, error) {
 	if c.N < 2 || c.M < 1 || c.Trials < 1 || !(c.SNR > 0) {
 		return Tally{}, fmt.Errorf("%+v: need n ≥ 2, and positive m, trials and snr", c)
 	}
-	generator, multiplier := random.New(isa.Default()), matrix.NewMultiplier(isa.Default())
+	generator, multiplier := random.Default(), matrix.NewMultiplier(isa.Default())
 	x, y, costs := matrix.New(c.N, c.M), matrix.New(c.N, c.M), matrix.New(c.N, c.N)
 	sigma := 1 / math.Sqrt(c.SNR)
 	var tally Tally

@@ -10,7 +10,6 @@ import (
 	"context"
 	"fmt"
 
-	"phaselab/internal/numeric/isa"
 	"phaselab/pipeline/estimate"
 	"phaselab/pipeline/random"
 )
@@ -49,7 +48,7 @@ func (d Dynamics) validate() error {
 // evolve applies next to each generation, and returns the last with the mean's gain per generation.
 func (d Dynamics) evolve(ctx context.Context, name string, next func(h law, draw func(law) law) law) (law, estimate.Estimate, error) {
 	key, draws := random.NewKey(d.Seed).Named(name).At(d.Size).Named(fmt.Sprint(d.SNR)), 0
-	s := sampler{random.New(isa.Default()), make([]float64, 2*d.Size+2)}
+	s := sampler{random.Default(), make([]float64, 2*d.Size+2)}
 	draw := func(a law) law {
 		draws++
 		return s.draw(key.At(draws), a)

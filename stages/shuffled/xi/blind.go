@@ -49,7 +49,7 @@ func (b Blind) source() func(trial int) (model.Draw, matrix.Dense) {
 	law := model.Regression{N: b.N, P: b.P, M: b.M, Signal: model.Diagonal, Spectrum: b.Spectrum, Design: model.Gauss}
 	source, w := model.NewSource(isa.Default(), b.Seed, law), matrix.New(b.N, b.M)
 	return func(trial int) (model.Draw, matrix.Dense) {
-		model.Gauss.Fill(random.New(isa.Default()), random.NewKey(b.Seed).Named("xi").At(b.N).At(trial), w)
+		model.Gauss.Fill(random.Default(), random.NewKey(b.Seed).Named("xi").At(b.N).At(trial), w)
 		return source.Draw(b.Moved, 0, trial), w
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 
-	"phaselab/internal/numeric/isa"
 	"phaselab/pipeline/estimate"
 	"phaselab/pipeline/random"
 	"phaselab/stages/shuffled/model"
@@ -28,7 +27,7 @@ type OracleMoments struct {
 
 // Run draws.
 func (o Oracle) Run(ctx context.Context) (OracleMoments, error) {
-	generator, key := random.New(isa.Default()), random.NewKey(o.Seed).Named("oracle xi")
+	generator, key := random.Default(), random.NewKey(o.Seed).Named("oracle xi")
 	xi, x, y, w := make([]float64, o.Draws), make([]float64, o.Draws), make([]float64, o.Draws), make([]float64, o.Draws)
 	for l := range o.M {
 		generator.Normal(key.Named("x").At(l), x)
@@ -43,9 +42,9 @@ func (o Oracle) Run(ctx context.Context) (OracleMoments, error) {
 		for t := range xi {
 			x[t] = f(xi[t])
 		}
-		return meanOf(x)
+		return estimate.Mean(x).WithoutStd()
 	}
-	m := OracleMoments{Mean: meanOf(xi)}
+	m := OracleMoments{Mean: estimate.Mean(xi).WithoutStd()}
 	m.Variance = expect(func(xi float64) float64 { return (xi - m.Mean.Value) * (xi - m.Mean.Value) })
 	for _, theta := range o.Thetas {
 		// The last bit of math.Exp depends on the platform, but nothing is decided by it.

@@ -26,7 +26,7 @@ func (p Pool) Run(_ context.Context, inputs [][]Averages) (Moments, error) {
 		for t, draw := range draws {
 			values[t] = statistic(draw)
 		}
-		return meanOf(values)
+		return estimate.Mean(values).WithoutStd()
 	}
 	weights := [4]float64{1, math.Sqrt(p.Noise), math.Sqrt(p.Noise), p.Noise}
 	var centre [4]float64
@@ -55,11 +55,4 @@ func (p Pool) Run(_ context.Context, inputs [][]Averages) (Moments, error) {
 		}
 	}
 	return m, nil
-}
-
-// meanOf drops the spread of single values, so that tables print the standard error.
-func meanOf(values []float64) estimate.Estimate {
-	e := estimate.Mean(values)
-	e.Std = math.NaN()
-	return e
 }
