@@ -97,18 +97,26 @@ func (s *Sheet) across(row Row) ([]Item, error) {
 func (s *Sheet) listColumn(name string, above, rows []Row) (int, error) {
 	used := filled(rows)
 	last := used[len(used)-1]
-	if len(used) == 1 {
-		return last, nil
-	}
 	var header Row
 	if i := s.layoutOf(rows).headerAmong(above); i != noHeader {
 		header = above[i]
 	} else if len(above) > 0 { // R and pandas leave a row counter unnamed, so a header may have only one name.
 		header = above[len(above)-1]
 	}
+	isNamed := func(j int) bool { return strings.Contains(strings.ToLower(header.Cell(j)), name) }
+	if len(used) == 1 {
+		// A title such as "Run 2, eigenvalues" has two cells too, but the rows below it have one, and do not count.
+		beside := len(header.Cells) == len(rows[0].Cells) || counts(rows, last)
+		for j := range header.Cells {
+			if beside && isNamed(j) && header.Cell(last) != "" && !isNamed(last) {
+				return 0, s.errorAt(header, "the column %q is empty", header.Cell(j))
+			}
+		}
+		return last, nil
+	}
 	// Under a narrower header, "1,5" may as well be one number as a counter and a value.
 	if len(header.Cells) > last {
-		named := slices.DeleteFunc(slices.Clone(used), func(j int) bool { return !strings.Contains(strings.ToLower(header.Cell(j)), name) })
+		named := slices.DeleteFunc(slices.Clone(used), func(j int) bool { return !isNamed(j) })
 		if len(used) == 2 && counts(rows, used[0]) && !slices.Equal(named, used[:1]) {
 			return last, nil
 		}
