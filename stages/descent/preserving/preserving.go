@@ -47,7 +47,27 @@ var (
 
 // Formula returns the mean determinant that the paper's lemmas give, or would if their conditions were met:
 // the determinant of the mean, or for a kernel, Lemma 6's e^(−γ) det(I + γ E[baᵀ]).
-func (l Law) Formula() float64 { return laws[l].formula }
+func (l Law) Formula() float64 {
+	switch l {
+	case Entries:
+		return m.det()
+	case RankOne, RankTwo:
+		return n.det()
+	case Sum:
+		return m.plus(1, n).det()
+	case DependentSum:
+		return m.plus(1, m.transposed()).det()
+	case Product:
+		return m.timesTransposed(n).det()
+	case DependentProduct:
+		return m.timesTransposed(m).plus(Size, identity).det()
+	case PoissonGram, FixedGram:
+		return square{}.plus(GramRows, m).det()
+	case PoissonKernel, FixedKernel:
+		return math.Exp(-KernelRows) * identity.plus(KernelRows, m).det()
+	}
+	return math.NaN()
+}
 
 // FixedRowsFactor is Lemma 8's k(k−1)…(k−d+1)/kᵈ, by which FixedGram falls short of its Formula.
 func FixedRowsFactor() float64 {
@@ -61,31 +81,22 @@ func FixedRowsFactor() float64 {
 func drawA(s *random.Stream) square { return m.noisy(s) }
 func drawB(s *random.Stream) square { return n.plus(s.Normal(), rankOne) }
 
-var (
-	gramFormula   = square{}.plus(GramRows, m).det()
-	kernelFormula = math.Exp(-KernelRows) * identity.plus(KernelRows, m).det()
-)
-
-// laws gives each law's Formula, and draws its determinant.
-var laws = map[Law]struct {
-	formula float64
-	draw    func(*random.Stream) float64
-}{
-	Entries:          {m.det(), func(s *random.Stream) float64 { return drawA(s).det() }},
-	RankOne:          {n.det(), func(s *random.Stream) float64 { return drawB(s).det() }},
-	RankTwo:          {n.det(), func(s *random.Stream) float64 { return n.plus(s.Normal(), rankTwo).det() }},
-	Sum:              {m.plus(1, n).det(), func(s *random.Stream) float64 { return drawA(s).plus(1, drawB(s)).det() }},
-	DependentSum:     {m.plus(1, m.transposed()).det(), func(s *random.Stream) float64 { a := drawA(s); return a.plus(1, a.transposed()).det() }},
-	Product:          {m.timesTransposed(n).det(), func(s *random.Stream) float64 { return drawA(s).timesTransposed(drawB(s)).det() }},
-	DependentProduct: {m.timesTransposed(m).plus(Size, identity).det(), func(s *random.Stream) float64 { a := drawA(s); return a.timesTransposed(a).det() }},
-	PoissonGram:      {gramFormula, func(s *random.Stream) float64 { return gramDet(s, s.Poisson(GramRows)) }},
-	FixedGram:        {gramFormula, func(s *random.Stream) float64 { return gramDet(s, GramRows) }},
-	PoissonKernel:    {kernelFormula, func(s *random.Stream) float64 { return kernelDet(s, s.Poisson(KernelRows)) }},
-	FixedKernel:      {kernelFormula, func(s *random.Stream) float64 { return kernelDet(s, KernelRows) }},
+var determinants = map[Law]func(*random.Stream) float64{
+	Entries:          func(s *random.Stream) float64 { return drawA(s).det() },
+	RankOne:          func(s *random.Stream) float64 { return drawB(s).det() },
+	RankTwo:          func(s *random.Stream) float64 { return n.plus(s.Normal(), rankTwo).det() },
+	Sum:              func(s *random.Stream) float64 { return drawA(s).plus(1, drawB(s)).det() },
+	DependentSum:     func(s *random.Stream) float64 { a := drawA(s); return a.plus(1, a.transposed()).det() },
+	Product:          func(s *random.Stream) float64 { return drawA(s).timesTransposed(drawB(s)).det() },
+	DependentProduct: func(s *random.Stream) float64 { a := drawA(s); return a.timesTransposed(a).det() },
+	PoissonGram:      func(s *random.Stream) float64 { return gramDet(s, s.Poisson(GramRows)) },
+	FixedGram:        func(s *random.Stream) float64 { return gramDet(s, GramRows) },
+	PoissonKernel:    func(s *random.Stream) float64 { return kernelDet(s, s.Poisson(KernelRows)) },
+	FixedKernel:      func(s *random.Stream) float64 { return kernelDet(s, KernelRows) },
 }
 
 // Laws lists every law.
-func Laws() []Law { return slices.Sorted(maps.Keys(laws)) }
+func Laws() []Law { return slices.Sorted(maps.Keys(determinants)) }
 
 func pair(s *random.Stream) (a, b vector) {
 	s.Fill(a[:])
@@ -133,7 +144,7 @@ func (d MeanDeterminant) Units() int { return d.Trials }
 
 // Run draws the trials.
 func (d MeanDeterminant) Run(ctx context.Context) (estimate.Estimate, error) {
-	determinant := laws[d.Law].draw
+	determinant := determinants[d.Law]
 	if determinant == nil {
 		return estimate.Estimate{}, fmt.Errorf("there is no law %q", d.Law)
 	}
