@@ -10,7 +10,7 @@ build install: export GODEBUG := $(GODEBUG),embedfollowsymlinks=1
 # The seed of the property tests. RAPID_SEED=0 picks a fresh one.
 export RAPID_SEED ?= 1
 
-.PHONY: go-version tables figures checks descent all dist diff build test test-slurm lint bench generate install clean
+.PHONY: go-version tables figures checks descent all dist diff reference build test test-slurm lint bench generate install clean
 
 tables figures checks descent all: build
 	@bin/phaselab run $@ $(FLAGS)
@@ -25,6 +25,14 @@ go-version:
 		echo "phaselab needs Go 1.$$need or later, and found $${found:-none that works}. Get it from https://go.dev/dl/" >&2; exit 1; }
 
 build test test-slurm lint generate install dist: go-version
+
+# The reference run is committed and embedded, and diff holds every rerun to it. Of the quick profile, only the numbers are kept.
+reference: build
+	rm -rf results/runs/reference
+	bin/phaselab run all --out results/runs/reference --json $(if $(JOBS),--jobs $(JOBS))
+	bin/phaselab run all --out results/runs/reference/quick --profile quick --json $(if $(JOBS),--jobs $(JOBS))
+	cd results/runs/reference && rm -r provenance report.html quick/provenance quick/tables/values && find quick -type f ! -name '*.csv' -delete
+	rm -rf results/reference && mv results/runs/reference results/reference
 
 build:
 	@$(GO) build -trimpath -o bin/ .

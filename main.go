@@ -17,7 +17,7 @@ import (
 // The binary carries its own source, so that cache keys describe the code that really runs.
 // Each package needs a pattern that ends in * or *.go, which can miss no file: see docs/cache.md.
 //
-//go:embed *.go go.mod go.deps results/published
+//go:embed *.go go.mod go.deps results/published results/reference/*/*.csv results/reference/quick
 //go:embed commands/* commands/*/* commands/*/*/* figures/* tables/* pipeline/* pipeline/*/* pipeline/*/*/* stages/* stages/*/* stages/*/*/*
 //go:embed internal/* internal/*/*.go internal/numeric/[^_]*/*
 var source embed.FS

@@ -106,7 +106,15 @@ func Add[S Source[Out], Out any](g *Graph, label Label, stage S) Node[Out] {
 		return Node[Out]{n}
 	}
 	learn[S](g)
-	n.units = func() int { return countUnits(stage, Node[Out]{n}.decoded()) }
+	n.units = func() int {
+		if counted, ok := any(stage).(Counted); ok {
+			return counted.Units() // without decoding the result
+		}
+		if _, ok := any(*new(Out)).(Counted); ok {
+			return countUnits(stage, Node[Out]{n}.decoded())
+		}
+		return 0
+	}
 	run := func(ctx context.Context, _ []S) ([]Out, error) {
 		result, err := stage.Run(ctx)
 		return []Out{result}, err

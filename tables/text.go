@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -20,15 +21,19 @@ func (t *Table) Text(width int) string {
 		}
 		lines = append(lines, line)
 	}
-	return Banded(lines, width)
+	return InBands(lines, 1, 0, width)
 }
 
-// Banded sets lines of equally many cells in as few bands as fit, all of about one size. Each band repeats the first column.
-func Banded(lines [][]string, width int) string {
-	columns := len(lines[0]) - 1
+// InBands aligns lines of equal length in as few bands as fit the width, all of about one size, and of
+// at most fold columns unless that is 0. The first few cells of each line are its heading, which every band repeats.
+func InBands(lines [][]string, heading, fold, width int) string {
+	columns, fewest := len(lines[0])-heading, 1
+	if fold > 0 {
+		fewest = max(1, (columns+fold-1)/fold)
+	}
 	// Beyond a few bands the count grows by a share, so that thousands of columns stay cheap.
-	for bands := 1; ; bands = min(bands+1+bands/8, columns) {
-		text, widest := inBands(lines, bands), 0
+	for bands := fewest; ; bands = min(bands+1+bands/8, columns) {
+		text, widest := cut(lines, heading, bands), 0
 		for line := range strings.Lines(text) {
 			widest = max(widest, runewidth.StringWidth(line))
 		}
@@ -38,13 +43,13 @@ func Banded(lines [][]string, width int) string {
 	}
 }
 
-func inBands(lines [][]string, bands int) string {
+func cut(lines [][]string, heading, bands int) string {
 	var texts []string
-	for first := 1; bands > 0; bands-- {
+	for first := heading; bands > 0; bands-- {
 		last := first + (len(lines[0])-first+bands-1)/bands
 		band := make([][]string, len(lines))
 		for i, line := range lines {
-			band[i] = append(line[:1:1], line[first:last]...)
+			band[i] = slices.Concat(line[:heading], line[first:last])
 		}
 		texts, first = append(texts, Align(band)), last
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -95,6 +96,9 @@ func (a *App) checkFlags() error {
 	}
 	if a.cache == "" {
 		return fault.Input("--cache needs a folder")
+	}
+	if a.Out != "" && strings.Contains(filepath.ToSlash(filepath.Clean(a.Out))+"/", referenceFolder+"/") {
+		return fault.Input("--out is %s, which holds the reference run and is only read: compare with it by `diff`", a.Out)
 	}
 	for _, folder := range []string{a.Out, a.cache} {
 		switch info, err := os.Stat(folder); {

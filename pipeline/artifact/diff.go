@@ -11,157 +11,187 @@ import (
 	"github.com/spf13/cobra"
 
 	"phaselab/internal/fault"
+	"phaselab/internal/sheet"
 	"phaselab/pipeline/artifact/provenance"
+	"phaselab/pipeline/artifact/summary"
 	"phaselab/pipeline/verdict"
 )
 
+type diffFlags struct {
+	against, published string
+	details            bool
+}
+
 func (a *App) diffCommand() *cobra.Command {
-	var against, published string
+	var f diffFlags
 	cmd := &cobra.Command{
-		Use:   "diff [FILE.toml]",
-		Short: "Judge the rerun against the published or expected numbers, or against another run",
-		Long: `Judge the outputs that this machine computed with this code. Shipped or stale copies are
-listed as not rerun. Exit status 3 means that something is different; 1, that nothing was rerun.
-With an experiment file, judge its last run against the numbers that it expects.`,
-		Args:        cobra.MaximumNArgs(1),
+		Use:   "diff [TARGET... | FILE.toml]",
+		Short: "Judge the rerun against the reference run and the paper, or against another run",
+		Long: `Say whether the results folder matches the reference run, whether the paper's printed numbers agree,
+and whether its claims hold. With targets, those outputs must be there; without, all that were run are judged.
+With an experiment file, judge its last run against the numbers that it expects.
+
+Exit status 1 means that an output is missing, stale or edited, and 3 that something is different.`,
+		ValidArgs:   a.targets(),
 		Annotations: UsesOut,
-		RunE: func(cmd *cobra.Command, files []string) error {
-			// With --out, the folder may hold another run than the flags name.
-			wanted := func(r provenance.Record) bool {
-				return (r.Seed == a.Seed || !cmd.Flags().Changed("seed")) && (r.Profile == a.profile || !cmd.Flags().Changed("profile"))
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := a.checkDiffFlags(f); err != nil {
+				return err
 			}
-			dir, records, copies, err := a.rerunsOf(files)
+			found, err := a.findReruns(args)
 			if err != nil {
 				return err
 			}
-			records = slices.DeleteFunc(records, func(r provenance.Record) bool {
-				if !wanted(r) {
-					copies = append(copies, provenance.Copy{Name: r.Name, Reason: "made with " + r.Settings()})
-				}
-				return !wanted(r)
+			// With --out, the folder may hold another run than the flags name.
+			found.Refuse(func(r provenance.Record) (string, bool) {
+				other := cmd.Flags().Changed("seed") && r.Seed != a.Seed || cmd.Flags().Changed("profile") && r.Profile != a.profile
+				return "made with " + r.Settings(), other
 			})
-			return a.diff(dir, records, copies, against, published)
+			return a.diff(found, f)
 		},
 	}
-	cmd.Flags().StringVar(&against, "against", "", "compare with the run in this results folder, allowing for sampling errors")
-	cmd.Flags().StringVar(&published, "published", "", "take published numbers from the files in this folder")
+	cmd.Flags().StringVar(&f.against, "against", "", "compare with the run in this results folder, allowing for sampling errors")
+	cmd.Flags().StringVar(&f.published, "published", "", "take published numbers from the files in this folder")
+	cmd.Flags().BoolVar(&f.details, "details", false, "show every cell, point and claim")
 	return cmd
 }
 
-type diffSummary struct {
-	Findings []verdict.Finding `json:"findings"`
-	NotRerun []provenance.Copy `json:"not_rerun"`
-}
-
-// rerunsOf returns what the results folder holds or, given an experiment file, the run of that file as it is now.
-func (a *App) rerunsOf(files []string) (provenance.Dir, []provenance.Record, []provenance.Copy, error) {
-	if len(files) == 0 {
-		records, copies, err := a.reruns(a.outDir(""))
-		return a.outDir(""), records, copies, err
-	}
-	j, err := a.plan(files)
-	if err != nil {
-		return provenance.Dir{}, nil, nil, err
-	}
-	pending, dir := j.outputs[0], j.dir
-	records, _, err := a.reruns(dir)
-	records = slices.DeleteFunc(records, func(r provenance.Record) bool {
-		return r.Name != pending.Name || r.FileSum != pending.FileSum || r.Expected != pending.Expected
-	})
-	if err == nil && len(records) == 0 {
-		err = fmt.Errorf("%s holds no run of %s as it is now, made here by this code: run `%s run %[2]s` first", dir, files[0], a.program.Name)
-	}
-	return dir, records, nil, err
-}
-
-func (a *App) diff(dir provenance.Dir, records []provenance.Record, copies []provenance.Copy, against, published string) error {
-	if against != "" && published != "" {
+func (a *App) checkDiffFlags(f diffFlags) error {
+	if f.against != "" && f.published != "" {
 		return fault.Input("give --against or --published, not both")
 	}
-	if info, err := os.Stat(against + published); against+published != "" && (err != nil || !info.IsDir()) {
-		return fault.Input("%s is not a folder", against+published)
-	}
-	judge := a.judgeAll
-	if against != "" {
-		judge = func(records []provenance.Record, _ string) ([]verdict.Finding, error) {
-			return a.againstAll(records, dir, provenance.In(against))
+	if folder := f.against + f.published; folder != "" {
+		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+			return fault.Input("%s is not a folder", folder)
 		}
 	}
-	findings, err := judge(records, published)
-	if err != nil {
-		return err
-	}
-	if a.JSON {
-		err = PrintJSON(a, diffSummary{append([]verdict.Finding{}, findings...), append([]provenance.Copy{}, copies...)})
-	} else {
-		a.printFindings(records, findings)
-		for _, c := range copies {
-			a.Printf("not rerun: %s (%s)\n", c.Name, c.Reason)
-		}
-		a.printGaps(records, copies, findings, against+published != "")
-		a.printTally(findings)
-	}
-	switch {
-	case len(records) == 0:
-		return fmt.Errorf("nothing in %s was rerun here by this code: run `%s run` first", dir, a.program.Name)
-	case len(findings) == 0:
-		return fmt.Errorf("nothing in %s has a number to compare with", dir)
-	}
-	return cmp.Or(differences(findings), err)
-}
-
-func (a *App) judgeAll(records []provenance.Record, dir string) (findings []verdict.Finding, err error) {
-	published := a.published(dir)
 	var files []string
 	for _, o := range a.outputs {
 		if o.Published != "" && !slices.Contains(files, path.Base(o.Published)) {
 			files = append(files, path.Base(o.Published))
 		}
 	}
-	if dir != "" && !slices.ContainsFunc(files, published.Replaced) {
-		return nil, fault.Input("%s holds no file of published numbers: %s", dir, strings.Join(files, ", "))
+	if f.published != "" && !slices.ContainsFunc(files, a.published(f.published).Replaced) {
+		return fault.Input("%s holds no file of published numbers: %s", f.published, strings.Join(files, ", "))
 	}
-	for _, r := range records {
-		found, err := a.judge(r, published)
-		if err != nil {
-			return nil, err
-		}
-		findings = append(findings, found...)
-	}
-	return findings, nil
+	return nil
 }
 
-func (a *App) againstAll(records []provenance.Record, dir, other provenance.Dir) (findings []verdict.Finding, err error) {
-	for _, r := range records {
-		checks, err := a.against(r, dir, other)
-		if err != nil {
-			return nil, err
-		}
-		findings = append(findings, verdict.Judge(r.Name, checks, verdict.FalseAlarms/float64(len(records)))...)
+// findReruns returns the outputs that the arguments require or, without any, all that the results folder holds.
+func (a *App) findReruns(args []string) (provenance.Contents, error) {
+	if slices.ContainsFunc(args, isFile) {
+		return a.findRunOfFile(args)
 	}
-	return findings, nil
+	required, err := a.selected(args)
+	if err != nil {
+		return provenance.Contents{}, err
+	}
+	found, err := a.contents(a.outDir(""))
+	if len(args) > 0 {
+		var names []string
+		for _, o := range required {
+			names = append(names, o.Name)
+		}
+		found.Require(names...)
+		found.Refuse(func(r provenance.Record) (string, bool) { return "made from an experiment file", !r.Builtin })
+	}
+	found.CheckSummaries()
+	return found, err
 }
 
-// printGaps says what a diff leaves unjudged, so that a partial one is not taken for the whole.
-func (a *App) printGaps(records []provenance.Record, copies []provenance.Copy, findings []verdict.Finding, usersNumbers bool) {
-	var absent []string
-	for _, builtin := range a.outputs {
-		if !slices.ContainsFunc(records, func(r provenance.Record) bool { return r.Name == builtin.Name }) &&
-			!slices.ContainsFunc(copies, func(c provenance.Copy) bool { return c.Name == builtin.Name }) {
-			absent = append(absent, builtin.Name)
+func (a *App) findRunOfFile(args []string) (provenance.Contents, error) {
+	if len(args) > 1 {
+		return provenance.Contents{}, fault.Input("diff takes targets, or one experiment file alone")
+	}
+	j, err := a.plan(args)
+	if err != nil {
+		return provenance.Contents{}, err
+	}
+	found, err := a.contents(j.dir)
+	now := j.outputs[0]
+	found.Require(now.Name)
+	found.Refuse(func(r provenance.Record) (string, bool) {
+		return "it is not the run of " + args[0] + " as it is now", r.FileSum != now.FileSum || r.Expected != now.Expected
+	})
+	return found, err
+}
+
+type diffSummary struct {
+	Findings []verdict.Finding     `json:"findings"`
+	NotRerun []provenance.Copy     `json:"not_rerun"`
+	Answers  []paperAnswers        `json:"answers"`
+	Trials   provenance.TrialCount `json:"trials"`
+}
+
+type paperAnswers struct {
+	Paper   string           `json:"paper"`
+	Answers []summary.Answer `json:"answers"`
+}
+
+func (a *App) diff(found provenance.Contents, f diffFlags) error {
+	var outputs []summary.Output
+	for _, r := range found.Reruns {
+		judged, err := a.judgeAsAsked(r, found, f)
+		if err != nil {
+			return err
 		}
+		outputs = append(outputs, judged)
 	}
-	if len(absent) > 0 && slices.ContainsFunc(records, func(r provenance.Record) bool { return r.Builtin }) {
-		a.Prose(0, "not run: %s", strings.Join(absent, ", "))
+	trials, err := found.CountTrials(found.Reruns)
+	if err != nil {
+		return err
 	}
-	for _, r := range records {
-		switch {
-		case !slices.ContainsFunc(findings, func(f verdict.Finding) bool { return f.Output == r.Name }):
-			a.Printf("not compared: %s\n", r.Name)
-		case (usersNumbers || r.Expected != "") && r.Table != nil:
-			if judged, cells := len(verdict.ByCell(findings, r.Name)), r.Table.Filled(); 0 < judged && judged < cells {
-				a.Printf("not compared: %d of the %d cells of %s\n", cells-judged, cells, r.Name)
-			}
+	findings := summary.FindingsOf(outputs)
+	if a.JSON {
+		err = PrintJSON(a, a.diffJSON(outputs, found.Copies, trials))
+	} else {
+		a.printDiff(found, outputs, trials, f)
+	}
+	switch {
+	case len(found.Reruns) == 0:
+		return fmt.Errorf("nothing in %s counts as a rerun: use `%s run` first", found.Dir, a.program.Name)
+	case len(found.Copies) > 0:
+		return fmt.Errorf("%s holds outputs that do not count as reruns: use `%s run` on them, or delete their files", found.Dir, a.program.Name)
+	case len(findings) == 0:
+		return fmt.Errorf("nothing in %s has a number to compare with", found.Dir)
+	}
+	return cmp.Or(differences(findings), err)
+}
+
+func (a *App) judgeAsAsked(r provenance.Record, found provenance.Contents, f diffFlags) (summary.Output, error) {
+	if f.against != "" {
+		other := provenance.In(f.against)
+		open := func(file string) (*sheet.Sheet, error) { return sheet.Read(other.Path(file)) }
+		checks, err := a.against(r, found.Dir, open, r.Rough || other.IsRough(r.Name))
+		return summary.Output{Record: r, Findings: verdict.Judge(r.Name, checks, verdict.FalseAlarms/float64(len(found.Reruns)))}, err
+	}
+	judged, err := a.judge(r, found.Dir, a.published(f.published))
+	if o, _ := a.builtin(r.Name); err == nil && r.Builtin && f.published != "" {
+		var shipped []verdict.Check
+		shipped, err = o.printedChecks(a.published(""), r.Result)
+		judged.Printed = verdict.Numbers(verdict.Judge(r.Name, shipped, verdict.FalseAlarms)...)
+	}
+	return judged, err
+}
+
+func (a *App) diffJSON(outputs []summary.Output, copies []provenance.Copy, trials provenance.TrialCount) diffSummary {
+	s := diffSummary{[]verdict.Finding{}, append([]provenance.Copy{}, copies...), []paperAnswers{}, trials}
+	for _, f := range summary.FindingsOf(outputs) {
+		if f.Whose == verdict.Reference { // Its thousands of matches would drown the rest.
+			f.Outcomes = f.Failed()
 		}
+		s.Findings = append(s.Findings, f)
 	}
+	for _, paper := range a.papers(outputs) {
+		s.Answers = append(s.Answers, paperAnswers{paper.Title, paper.Answers()})
+	}
+	return s
+}
+
+// differences answers no if any finding is different, and names the outputs.
+func differences(findings []verdict.Finding) error {
+	if names := summary.Differing(findings); names != nil {
+		return No("something is different in " + summary.List(names))
+	}
+	return nil
 }

@@ -55,11 +55,14 @@ type pending struct {
 	dir        provenance.Dir
 }
 
+// isFile tells an experiment file from a target.
+func isFile(arg string) bool { return strings.ContainsAny(arg, `./\`) }
+
 // plan checks every setting of the targets and files in args and builds their graph, without any work.
 func (a *App) plan(args []string) (*job, error) {
 	r := request{Profile: a.profile, Seed: a.Seed}
 	for _, arg := range args {
-		if !strings.ContainsAny(arg, `./\`) {
+		if !isFile(arg) {
 			r.Targets = append(r.Targets, arg)
 			continue
 		}

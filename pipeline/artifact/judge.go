@@ -2,14 +2,21 @@ package artifact
 
 import (
 	"errors"
-	"io/fs"
 	"slices"
 
-	"phaselab/internal/sheet"
 	"phaselab/pipeline/artifact/provenance"
+	"phaselab/pipeline/artifact/summary"
 	"phaselab/pipeline/compare"
 	"phaselab/pipeline/verdict"
 	"phaselab/tables"
+)
+
+// The shares of verdict.FalseAlarms that go to each question. Within one, every output that it applies to gets
+// the same, whether or not it was run, so that a verdict does not depend on what else is in the folder.
+const (
+	printedShare   = 0.5
+	claimsShare    = 0.25
+	referenceShare = 0.25
 )
 
 // published returns the papers' numbers, with the files in dir, if it is given, in place of the shipped ones.
@@ -17,59 +24,54 @@ func (a *App) published(dir string) verdict.Published {
 	return verdict.Published{Shipped: a.program.Source, Dir: dir}
 }
 
-// judge holds a rerun to what its paper prints and claims, or to what its experiment file expects.
-func (a *App) judge(r provenance.Record, published verdict.Published) (findings []verdict.Finding, err error) {
-	var numbers []verdict.Check
-	if o, ok := a.builtin(r.Name); ok && r.Builtin && o.Published != "" {
-		var file *sheet.Sheet
-		if file, err = published.Open(o.Published); err == nil {
-			numbers, err = o.printedChecks(file, r.Result)
+// judge holds a rerun to the reference run and to what its paper prints and claims, or to what its experiment file expects.
+func (a *App) judge(r provenance.Record, dir provenance.Dir, published verdict.Published) (summary.Output, error) {
+	judged := summary.Output{Record: r}
+	o, known := a.builtin(r.Name)
+	if !known || !r.Builtin {
+		if r.Expected == "" {
+			return judged, nil
 		}
-	} else if r.Expected != "" {
-		var notes []string
-		numbers, notes, err = compare.Expected(r.Expected, r.Name, r.Table, r.Rough)
+		checks, notes, err := compare.Expected(r.Expected, r.Name, r.Table, r.Rough)
 		for _, note := range notes {
 			a.Logf("%s: %s", r.Expected, tables.Printable(note))
 		}
+		judged.Findings = verdict.Judge(r.Name, checks, verdict.FalseAlarms)
+		return judged, err
 	}
-	if err != nil {
-		return nil, err
-	}
-	checks := slices.Concat(numbers, r.Checks)
+	reference, referenceErr := a.referenceChecks(o, r, dir)
+	printed, printedErr := o.printedChecks(published, r.Result)
+	each := verdict.FalseAlarms / float64(len(a.outputs))
+	eachPrinted := verdict.FalseAlarms / float64(len(slices.DeleteFunc(slices.Clone(a.outputs), func(o builtin) bool { return o.Published == "" })))
+	judged.Findings = slices.Concat(
+		verdict.Judge(r.Name, reference, referenceShare*each),
+		verdict.Judge(r.Name, roughIf(r.Rough, printed), printedShare*eachPrinted),
+		verdict.Judge(r.Name, roughIf(r.Rough, r.Checks), claimsShare*each))
+	return judged, errors.Join(referenceErr, printedErr)
+}
+
+func roughIf(rough bool, checks []verdict.Check) []verdict.Check {
+	checks = slices.Clone(checks)
 	for i := range checks {
-		checks[i].Rough = r.Rough
+		checks[i].Rough = rough
 	}
-	return verdict.Judge(r.Name, checks, verdict.FalseAlarms), nil
+	return checks
 }
 
-// against holds a rerun to the CSV files of another results folder.
-func (a *App) against(r provenance.Record, dir, other provenance.Dir) (checks []verdict.Check, err error) {
-	rough := r.Rough || other.IsRough(r.Name)
-	if r.Table != nil {
-		theirs, err := readIfThere(other.Path(tableCSV(r.Name)), func(s *sheet.Sheet) ([]verdict.Listed, error) { return verdict.ReadCells(s, "std", "se") })
-		if err != nil {
-			return nil, err
+// papers sorts the judged outputs of the built-in papers by paper.
+func (a *App) papers(outputs []summary.Output) []summary.Paper {
+	var papers []summary.Paper
+	for i := range a.program.Papers {
+		declared := &a.program.Papers[i]
+		paper := declared.summary()
+		for _, judged := range outputs {
+			if o, _ := a.builtin(judged.Name); judged.Builtin && o.paper == declared {
+				paper.Outputs = append(paper.Outputs, judged)
+			}
 		}
-		checks = verdict.TableAgainst(r.Table, theirs, rough)
+		if paper.Outputs != nil {
+			papers = append(papers, paper)
+		}
 	}
-	if !r.Files.Has(figureCSV(r.Name)) {
-		return checks, nil
-	}
-	read := verdict.ReadPoints
-	if o, _ := a.builtin(r.Name); r.Builtin && o.ReadPoints != nil {
-		read = o.ReadPoints
-	}
-	ours, oursErr := readIfThere(dir.Path(figureCSV(r.Name)), read)
-	theirs, theirsErr := readIfThere(other.Path(figureCSV(r.Name)), read)
-	return append(checks, verdict.PointsAgainst(ours, theirs, rough)...), errors.Join(oursErr, theirsErr)
-}
-
-func readIfThere[T any](path string, read func(*sheet.Sheet) ([]T, error)) ([]T, error) {
-	s, err := sheet.Read(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	return read(s)
+	return papers
 }

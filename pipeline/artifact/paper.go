@@ -1,11 +1,12 @@
 package artifact
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
-	"phaselab/pipeline/artifact/report"
+	"phaselab/pipeline/artifact/summary"
 	"phaselab/pipeline/experiment"
 	"phaselab/pipeline/verdict"
 )
@@ -27,7 +28,7 @@ type Paper struct {
 }
 
 // An Equation is a formula that is cited by name.
-type Equation = report.Equation
+type Equation = summary.Equation
 
 // An Output is a table or a figure, or both, that the artifact makes.
 type Output struct {
@@ -79,12 +80,23 @@ func (o Output) Against(published string) Output {
 	return o
 }
 
-// printedChecks holds a result to a file of published numbers.
-func (o Output) printedChecks(published *verdict.Sheet, ours experiment.Result) ([]verdict.Check, error) {
-	if o.Printed != nil {
-		return o.Printed(published, o.Name, ours)
+func (p *Paper) summary() summary.Paper {
+	return summary.Paper{Title: p.Title, Short: cmp.Or(p.Short, p.Title), About: p.About, Equations: p.Equations}
+}
+
+// printedChecks holds a result to the output's published numbers, if it has any.
+func (o Output) printedChecks(published verdict.Published, ours experiment.Result) ([]verdict.Check, error) {
+	if o.Published == "" {
+		return nil, nil
 	}
-	listed, err := verdict.ReadCells(published)
+	file, err := published.Open(o.Published)
+	if err != nil {
+		return nil, err
+	}
+	if o.Printed != nil {
+		return o.Printed(file, o.Name, ours)
+	}
+	listed, err := verdict.ReadCells(file)
 	if err != nil {
 		return nil, err
 	}

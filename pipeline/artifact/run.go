@@ -3,12 +3,11 @@ package artifact
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"phaselab/pipeline/artifact/summary"
 	"phaselab/pipeline/verdict"
 )
 
@@ -40,28 +39,22 @@ func (a *App) run(ctx context.Context, targets []string) error {
 	if err != nil {
 		return err
 	}
-	records, findings, err := a.produce(ctx, j)
+	outputs, err := a.produce(ctx, j)
 	if err != nil {
 		return err
 	}
 	stats := a.runner.Stats
-	summary := runSummary{stats.Ran, stats.Cached, stats.Units, time.Since(start).Round(time.Millisecond).Seconds(), j.dir.String()}
+	ran := runSummary{stats.Ran, stats.Cached, stats.Units, time.Since(start).Round(time.Millisecond).Seconds(), j.dir.String()}
 	if a.JSON {
-		err = PrintJSON(a, summary)
+		err = PrintJSON(a, ran)
 	} else {
-		a.printFindings(records, findings)
-		a.printTally(findings)
-		a.Logf("ran %d stages (%d trials), %d cached, in %.1f s; outputs are in %s", summary.Ran, summary.Trials, summary.Cached, summary.Seconds, summary.Out)
+		for _, o := range outputs {
+			a.printOutput(o, false)
+		}
+		a.printSummary(outputs, false)
+		a.Logf("ran %d stages (%d trials), %d cached, in %.1f s; outputs are in %s", ran.Ran, ran.Trials, ran.Cached, ran.Seconds, ran.Out)
 	}
 	// The papers are judged by diff. A file that names its expected numbers asks to be held to them.
-	expected := slices.DeleteFunc(findings, func(f verdict.Finding) bool { return !f.Expected })
+	expected := verdict.Select(summary.FindingsOf(outputs), func(f verdict.Finding) bool { return f.Expected })
 	return cmp.Or(err, differences(expected))
-}
-
-// differences answers no if any finding is different.
-func differences(findings []verdict.Finding) error {
-	if different := verdict.Count(findings, verdict.Different); different > 0 {
-		return No(fmt.Sprintf("%d of %d comparisons are different", different, len(findings)))
-	}
-	return nil
 }

@@ -1,9 +1,9 @@
 package artifact
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -13,9 +13,8 @@ import (
 	"phaselab/internal/outdir"
 	"phaselab/pipeline"
 	"phaselab/pipeline/artifact/provenance"
-	"phaselab/pipeline/artifact/report"
+	"phaselab/pipeline/artifact/summary"
 	"phaselab/pipeline/experiment"
-	"phaselab/pipeline/verdict"
 	"phaselab/tables"
 )
 
@@ -53,31 +52,32 @@ func (a *App) Save(ctx context.Context, name string, r experiment.Result) (strin
 		return func() experiment.Result { return r }
 	})
 	if err == nil {
-		_, _, err = a.produce(ctx, j)
+		_, err = a.produce(ctx, j)
 	}
 	return j.dir.String(), err
 }
 
 // produce runs a job, writes its outputs and the folder's summaries, and returns the outputs with their verdicts.
-func (a *App) produce(ctx context.Context, j *job) ([]provenance.Record, []verdict.Finding, error) {
+func (a *App) produce(ctx context.Context, j *job) ([]summary.Output, error) {
 	if err := a.execute(ctx, j); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	records, err := a.saveOutputs(j)
-	if err != nil {
-		return nil, nil, err
+	if err := a.saveOutputs(j); err != nil {
+		return nil, err
 	}
-	var findings []verdict.Finding
+	var outputs []summary.Output
 	for _, dir := range j.dirs() {
-		all, err := a.saveSummaries(dir)
+		all, err := a.saveSummaries(ctx, dir)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		findings = append(findings, slices.DeleteFunc(all, func(f verdict.Finding) bool {
-			return !slices.ContainsFunc(j.outputs, func(p *pending) bool { return p.Name == f.Output && p.dir == dir })
-		})...)
+		for _, p := range j.outputs {
+			if i := slices.IndexFunc(all, func(o summary.Output) bool { return o.Name == p.Name }); i >= 0 && p.dir == dir {
+				outputs = append(outputs, all[i])
+			}
+		}
 	}
-	return records, findings, nil
+	return outputs, nil
 }
 
 // dirs lists the folders that the job writes in.
@@ -93,19 +93,18 @@ func (j *job) dirs() []provenance.Dir {
 
 func (a *App) thisRun() (provenance.Run, error) {
 	code, err := a.codeSum(a.code)
-	host, _ := os.Hostname() // A nameless host is a host.
 	return provenance.Run{
 		Seed: a.Seed, Profile: a.profile, Rough: a.profile.Rough(), Code: code,
-		Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, Host: host,
+		Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH,
 	}, err
 }
 
-func (a *App) saveOutputs(j *job) ([]provenance.Record, error) {
+func (a *App) saveOutputs(j *job) error {
 	run, err := a.thisRun()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	records, notes := make([]provenance.Record, len(j.outputs)), make([][]string, len(j.outputs))
+	notes, work := make([][]string, len(j.outputs)), map[provenance.Dir][]pipeline.Work{}
 	var writers errgroup.Group
 	writers.SetLimit(a.Jobs)
 	for i, p := range j.outputs {
@@ -116,75 +115,32 @@ func (a *App) saveOutputs(j *job) ([]provenance.Record, error) {
 		if p.experiment != nil {
 			p.File = p.dir.Reach(p.path)
 			if err := a.markRenamed(p); err != nil {
-				return nil, errors.Join(err, writers.Wait())
+				return errors.Join(err, writers.Wait())
 			}
 		}
-		records[i] = p.Record
+		behind := pipeline.WorkBehind(p.nodes)
+		p.Trials, work[p.dir] = provenance.TrialsOf(behind), append(work[p.dir], behind...)
 		writers.Go(func() (err error) {
 			notes[i], err = p.dir.Save(p.Record, p.files())
 			return err
 		})
 	}
 	err = writers.Wait()
-	return records, a.LogNotes(slices.Concat(notes...), err)
+	for _, dir := range j.dirs() {
+		err = cmp.Or(err, dir.NoteComputed(work[dir]))
+	}
+	return a.LogNotes(slices.Concat(notes...), err)
 }
 
-// saveSummaries rewrites the report and values.tex from all that the folder holds, whichever run made it, and returns the verdicts.
-func (a *App) saveSummaries(dir provenance.Dir) ([]verdict.Finding, error) {
-	records, copies, err := a.reruns(dir)
+// contents sorts the folder's outputs into those that count as reruns and those that do not.
+func (a *App) contents(dir provenance.Dir) (provenance.Contents, error) {
+	code, err := a.codeSum(a.code)
 	if err != nil {
-		return nil, err
+		return provenance.Contents{}, err
 	}
-	page := report.Page{Program: a.program.Name, NotRerun: copies}
-	published := a.published("")
-	for _, r := range records {
-		findings, err := a.judge(r, published)
-		switch {
-		case err != nil && r.Builtin:
-			return nil, err
-		case err != nil: // An earlier run's expected numbers may have gone since, which is no reason for this one to fail.
-			a.Logf("the report leaves %s unjudged: %s", r.Name, tables.Printable(err.Error()))
-		}
-		section := report.Output{Record: r}
-		if o, ok := a.builtin(r.Name); ok && r.Builtin {
-			section.Paper = o.paper.Title
-		}
-		if path, ok := r.Files.Find(".png"); ok {
-			if section.PNG, err = os.ReadFile(dir.Path(path)); err != nil {
-				return nil, err
-			}
-		}
-		page.Outputs, page.Findings = append(page.Outputs, section), append(page.Findings, findings...)
+	var builtins []string
+	for _, o := range a.outputs {
+		builtins = append(builtins, o.Name)
 	}
-	html, err := page.HTML()
-	if err != nil {
-		return nil, err
-	}
-	values, err := currentValues(dir)
-	if err != nil {
-		return nil, err
-	}
-	return page.Findings, a.LogNotes(dir.SaveSummaries([]outdir.File{{Path: "report.html", Data: html}, {Path: "tables/values.tex", Data: tables.Lookup(values)}}))
-}
-
-// currentValues returns the macros of each of the folder's outputs, unless it has been renamed.
-func currentValues(dir provenance.Dir) (values [][]byte, err error) {
-	names, err := dir.List(valuesFolder, ".tex")
-	for i := 0; i < len(names) && err == nil; i++ {
-		if origin, _ := dir.Origin(names[i]); origin.RenamedTo == "" {
-			var macros []byte
-			macros, err = os.ReadFile(dir.Path(valuesFolder + "/" + names[i] + ".tex"))
-			values = append(values, macros)
-		}
-	}
-	return values, err
-}
-
-// reruns sorts the folder's outputs, in the artifact's order, into those that count as rerun and those that do not.
-func (a *App) reruns(dir provenance.Dir) ([]provenance.Record, []provenance.Copy, error) {
-	run, err := a.thisRun()
-	if err != nil {
-		return nil, nil, err
-	}
-	return dir.Reruns(run.Code, run.Host, a.position)
+	return dir.Contents(code, builtins)
 }

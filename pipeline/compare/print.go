@@ -127,9 +127,9 @@ func (r *Result) Table(width int) string {
 	case lines == nil:
 		return ""
 	case r.Agree:
-		return tables.Banded(lines, width)
+		return tables.InBands(lines, 1, 0, width)
 	}
-	return tables.Banded(lines, width) + "\n  " + r.legend() + "\n"
+	return tables.InBands(lines, 1, 0, width) + "\n  " + r.legend() + "\n"
 }
 
 // Markdown returns the whole result, for a pull request.

@@ -38,7 +38,7 @@ type Finding struct {
 	Corrections []Correction  `json:"corrections,omitempty"`
 	Detail      string        `json:"detail,omitempty"`
 	Context
-	Outcomes []Outcome `json:"comparisons"`
+	Outcomes []Outcome `json:"comparisons,omitempty"`
 }
 
 // Name identifies what was judged, as the other side's file does.
@@ -49,12 +49,71 @@ func (f Finding) Failed() []Outcome {
 	return slices.DeleteFunc(slices.Clone(f.Outcomes), func(o Outcome) bool { return o.Holds })
 }
 
-// Numbers counts the numbers that were compared. The test of a whole row adds none.
-func (f Finding) Numbers() int {
-	if f.Column != "" {
-		return 1
+// Numbers counts the numbers that findings compared. The test of a whole row adds none.
+func Numbers(findings ...Finding) (count int) {
+	for _, f := range findings {
+		if f.Column != "" {
+			count++
+		} else {
+			count += len(slices.DeleteFunc(slices.Clone(f.Outcomes), func(o Outcome) bool { return o.Shift }))
+		}
 	}
-	return len(slices.DeleteFunc(slices.Clone(f.Outcomes), func(o Outcome) bool { return o.Shift }))
+	return count
+}
+
+// Parts splits the finding on a curve, or on a whole output, into one for each number.
+func (f Finding) Parts() (parts []Finding) {
+	for _, o := range f.Outcomes {
+		if o.Shift {
+			continue
+		}
+		part := Finding{Output: f.Output, Whose: f.Whose, Place: f.Place, Z: tables.Absent(), Verdict: Different, Outcomes: []Outcome{o}}
+		part.Column, part.Ours, part.Theirs = o.At, withError(o.Ours, o.OurSE), withError(o.Theirs, o.TheirSE)
+		if o.Holds {
+			part.Verdict = Reproduced
+		}
+		if o.Holds && f.Verdict == Rough {
+			part.Verdict = Rough
+		}
+		part.describe()
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+func withError(value, se tables.Number) string {
+	if se == 0 || !value.Given() {
+		return orNothing(value)
+	}
+	return tables.Cell{Value: value, SE: se}.Text(0)
+}
+
+// Mark is the sign that stands for a verdict.
+func (v Verdict) Mark() string {
+	return map[Verdict]string{Reproduced: "✓", Explained: "†", KnownToDiffer: "≠", Rough: "~", Different: "✗"}[v]
+}
+
+// Phrase says in plain words how a finding came out, as the end of a sentence about it.
+func (f Finding) Phrase() string {
+	number, claim := "is different", "fails"
+	switch f.Verdict {
+	case Reproduced:
+		number, claim = "agrees", "holds"
+	case Explained:
+		number, claim = "agrees after a correction", "holds after a correction"
+	case KnownToDiffer:
+		number, claim = "is known to differ", "is known not to hold"
+	case Rough:
+		number, claim = "agrees roughly", "seems to hold"
+		if len(f.Failed()) > 0 {
+			claim = "is not borne out on so few trials"
+		}
+	case Different:
+	}
+	if f.Whose.IsClaim() {
+		return claim
+	}
+	return number
 }
 
 // Select returns the findings for which keep is true.
@@ -78,11 +137,11 @@ func (f Finding) Side() string {
 // A CellName is a place in one of our tables.
 type CellName struct{ Row, Column string }
 
-// ByCell indexes the findings about one output.
-func ByCell(findings []Finding, output string) map[CellName]Finding {
+// ByCell indexes the findings about the cells of one table.
+func ByCell(findings []Finding) map[CellName]Finding {
 	index := map[CellName]Finding{}
 	for _, f := range findings {
-		if f.Output == output && f.Column != "" && !f.Point {
+		if f.Column != "" && !f.Point {
 			index[CellName{f.Row, f.Column}] = f
 		}
 	}

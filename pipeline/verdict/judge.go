@@ -93,17 +93,15 @@ func (c Check) finding(output string, judge func(Comparison) Outcome) Finding {
 	pinned := len(c.pinned()) > 0 && !slices.ContainsFunc(c.pinned(), func(p Comparison) bool { return !judge(p).Holds })
 	holds := len(f.Outcomes) > 0 && len(f.Failed()) == 0
 	if c.Pin != nil && c.Pin.Certain && !pinned {
-		holds, f.Detail = false, "this is not the difference that is on record"
+		holds, f.Detail = false, "This is not the difference that is on record."
 	}
 	switch {
-	case holds && c.Rough:
+	case c.Rough && (holds || c.Whose.IsClaim()): // So few trials cannot refute a claim.
 		f.Verdict = Rough
 	case holds && len(c.Corrections) > 0:
 		f.Verdict = Explained
 	case holds:
 		f.Verdict = Reproduced
-	case c.Rough && c.Whose.IsClaim():
-		f.Verdict, f.Detail = Rough, "does not hold on these few trials"
 	case pinned:
 		f.Verdict, f.Corrections = KnownToDiffer, append(slices.Clip(c.Corrections), c.Pin.Correction)
 	default:

@@ -85,7 +85,7 @@ func (f Finding) sampling() string {
 func (f Finding) overall() string {
 	var sentences []string
 	if gap := MedianGap(f); f.Point && !math.IsNaN(gap) {
-		sentences = append(sentences, fmt.Sprintf("The median gap of its %d points is %s.", f.Numbers(), Percent(gap)))
+		sentences = append(sentences, fmt.Sprintf("The median gap of its %d points is %s.", Numbers(f), Percent(gap)))
 	}
 	if failed := slices.DeleteFunc(f.Failed(), func(o Outcome) bool { return o.Shift }); len(failed) > 0 {
 		first := failed[0]

@@ -24,7 +24,7 @@ func shipped(t *testing.T, path string) *verdict.Sheet {
 // committed reads Figure 4's points from the results that the repository holds.
 func committed(t *testing.T) experiment.Result {
 	t.Helper()
-	points, err := readFigure4Run(shipped(t, "results/figures/descent-figure4.csv"))
+	points, err := readFigure4Run(shipped(t, "results/reference/figures/descent-figure4.csv"))
 	if err != nil || len(points) != 348 {
 		t.Fatal(len(points), err)
 	}

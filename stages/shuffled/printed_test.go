@@ -30,7 +30,7 @@ func readCells(t *testing.T, path string) []verdict.Listed {
 func reference(t *testing.T, name string) *tables.Table {
 	t.Helper()
 	table := &tables.Table{}
-	for _, c := range readCells(t, "results/tables/"+name+".csv") {
+	for _, c := range readCells(t, "results/reference/tables/"+name+".csv") {
 		if len(table.Rows) == 0 || table.Rows[len(table.Rows)-1].Name != c.Row {
 			table.Rows = append(table.Rows, tables.Row{Heading: tables.Heading{Name: c.Row}})
 		}

@@ -5,9 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"slices"
 	"time"
 
 	"phaselab/internal/atomicfile"
@@ -29,7 +27,7 @@ type Dir struct{ outdir.Dir }
 // In returns the results folder at path.
 func In(path string) Dir { return Dir{outdir.Dir(path)} }
 
-// A Run is who made an output, and how.
+// A Run is how an output was made.
 type Run struct {
 	Seed     uint64             `json:"seed"`
 	Profile  experiment.Profile `json:"profile"`
@@ -37,7 +35,6 @@ type Run struct {
 	Code     string             `json:"code"` // fingerprint of all that computes or renders
 	Go       string             `json:"go"`
 	Platform string             `json:"platform"`
-	Host     string             `json:"host"`
 }
 
 // Settings names the run for people.
@@ -52,6 +49,7 @@ type Record struct {
 	Run
 	Builtin   bool            `json:"builtin"`
 	StageKeys []string        `json:"stage_keys"`
+	Trials    map[string]int  `json:"trials,omitempty"` // of each stage behind the output, by its short key
 	Files     outdir.Manifest `json:"files"`
 	Time      time.Time       `json:"time"`
 	// Sum is the hash of the rest, but for Time. It shows damage, and whether a rerun changed anything.
@@ -80,70 +78,8 @@ func (d Dir) record(name string) (Record, error) {
 
 // IsRough reports whether an output is known to come from a rough profile.
 func (d Dir) IsRough(name string) bool {
-	r, _ := d.record(name) // A shipped copy has no record.
+	r, _ := d.record(name) // The reference run has no record.
 	return r.Rough
-}
-
-// A Copy is an output that is in the folder but does not count as a rerun.
-type Copy struct {
-	Name   string `json:"name"`
-	Reason string `json:"reason"`
-}
-
-// Reruns returns the outputs that this host computed with this code and that nobody has
-// changed since, in order of position. Every other output in the folder is a Copy.
-func (d Dir) Reruns(code, host string, position func(name string) int) ([]Record, []Copy, error) {
-	names, err := d.names()
-	if err != nil {
-		return nil, nil, err
-	}
-	slices.SortStableFunc(names, func(a, b string) int { return position(a) - position(b) })
-	var records []Record
-	var copies []Copy
-	for _, name := range names {
-		r, err := d.record(name)
-		if err == nil {
-			err = d.check(r, code, host)
-		}
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			copies = append(copies, Copy{name, "a shipped copy"})
-		case err != nil:
-			copies = append(copies, Copy{name, err.Error()})
-		default:
-			records = append(records, r)
-		}
-	}
-	return records, copies, nil
-}
-
-func (d Dir) check(r Record, code, host string) error {
-	switch {
-	case r.RenamedTo != "":
-		return errors.New("renamed to " + r.RenamedTo)
-	case r.Code != code:
-		return errors.New("made by other code")
-	case r.Host != host:
-		return errors.New("made on another machine")
-	case r.Sum != r.sum():
-		return errors.New("its provenance file was changed")
-	}
-	return d.Verify(r.Files)
-}
-
-// names lists every output that has a CSV or a record.
-func (d Dir) names() ([]string, error) {
-	var names []string
-	for folder, extension := range map[string]string{"tables": ".csv", "figures": ".csv", recordFolder: ".json"} {
-		found, err := d.List(folder, extension)
-		if err != nil {
-			return nil, err
-		}
-		names = append(names, found...)
-	}
-	names = slices.DeleteFunc(names, func(name string) bool { return name == summaries })
-	slices.Sort(names)
-	return slices.Compact(names), nil
 }
 
 // Save writes an output's files and then its record, and returns outdir's notes.

@@ -12,6 +12,7 @@ import (
 
 	"phaselab/internal/script"
 	"phaselab/pipeline/artifact/provenance"
+	"phaselab/pipeline/artifact/summary"
 	"phaselab/pipeline/verdict"
 	"phaselab/tables"
 )
@@ -19,23 +20,11 @@ import (
 // A Page is all that the report shows.
 type Page struct {
 	Program  string
-	Outputs  []Output
-	Findings []verdict.Finding
+	Outputs  []summary.Output
+	Papers   []summary.Paper // the built-in Outputs again, by paper
 	NotRerun []provenance.Copy
-}
-
-// An Equation is a formula that is cited by name.
-type Equation struct {
-	Name    string // as it is cited, such as "(20)" or "Proposition 1"
-	Formula string // in plain Unicode
-	Meaning string // a sentence that says what it is, and defines its symbols
-}
-
-// An Output is one rerun.
-type Output struct {
-	provenance.Record
-	Paper string // its title, or empty for a user's own
-	PNG   []byte
+	PNGs     map[string][]byte // by output name
+	Overview []byte
 }
 
 //go:embed page.html style.css
@@ -43,11 +32,17 @@ var files embed.FS
 
 var pageTemplate = sync.OnceValues(func() (*template.Template, error) {
 	return template.New("page.html").Funcs(template.FuncMap{
-		"typeset": typeset,
-		"badge":   badge,
-		"z":       formatZ,
-		"source":  source,
-		"tally":   verdict.Tally,
+		"typeset":    typeset,
+		"mark":       mark,
+		"class":      func(v verdict.Verdict) string { return classes[v] },
+		"numberRows": numberRows,
+		"list":       summary.List,
+		"worst":      summary.Worst,
+		"differing":  summary.Differing,
+		"heading":    summary.Heading,
+		"grounds":    summary.Grounds,
+		"source":     source,
+		"tally":      verdict.Tally,
 	}).ParseFS(files, "page.html", "style.css")
 })
 
@@ -59,8 +54,8 @@ func (p Page) HTML() ([]byte, error) {
 	}
 	var page bytes.Buffer
 	size := 256 << 10 // a guess at the text
-	for _, o := range p.Outputs {
-		size += base64.StdEncoding.EncodedLen(len(o.PNG))
+	for _, png := range p.PNGs {
+		size += base64.StdEncoding.EncodedLen(len(png))
 	}
 	page.Grow(size)
 	if err := t.Execute(&page, p.view()); err != nil {
@@ -86,17 +81,23 @@ func typeset(text string) template.HTML {
 	return template.HTML(html.String())
 }
 
-var marks = map[verdict.Verdict]struct{ class, symbol string }{
-	verdict.Reproduced:    {"reproduced", "✓"},
-	verdict.Explained:     {"explained", "†"},
-	verdict.KnownToDiffer: {"known", "≠"},
-	verdict.Rough:         {"rough", "~"},
-	verdict.Different:     {"different", "✗"},
+var classes = map[verdict.Verdict]string{
+	verdict.Reproduced: "reproduced", verdict.Explained: "explained", verdict.KnownToDiffer: "known", verdict.Rough: "rough", verdict.Different: "different",
 }
 
-// badge shows a verdict in a word and a symbol, so that colour only repeats it.
-func badge(v verdict.Verdict) template.HTML {
-	return template.HTML(`<span class="badge ` + marks[v].class + `">` + marks[v].symbol + " " + template.HTMLEscapeString(string(v)) + "</span>")
+// mark shows a verdict as a symbol, so that colour only repeats it.
+func mark(v verdict.Verdict) template.HTML {
+	return template.HTML(`<span class="badge ` + classes[v] + `" title="` + template.HTMLEscapeString(string(v)) + `">` + v.Mark() + "</span>")
+}
+
+// numberRows sets hundreds of lines of a table, which a template would take most of a warm run to do.
+func numberRows(numbers []verdict.Finding) template.HTML {
+	var html strings.Builder
+	for _, f := range numbers {
+		fmt.Fprintf(&html, "<tr><td>%s</td><td>%s</td><td>%s</td><td>%s</td><td>%s %s %s</td></tr>\n",
+			typeset(f.Place.String()), typeset(f.Ours), typeset(f.Theirs), formatZ(f.Z), mark(f.Verdict), f.Phrase(), typeset(f.Detail))
+	}
+	return template.HTML(html.String())
 }
 
 var mathSigns = strings.NewReplacer("-", "−", "Inf", "∞")

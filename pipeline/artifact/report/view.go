@@ -2,8 +2,11 @@ package report
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strings"
 
+	"phaselab/pipeline/artifact/summary"
 	"phaselab/pipeline/verdict"
 	"phaselab/tables"
 )
@@ -11,36 +14,28 @@ import (
 // A view is a Page, sorted into the parts that the template prints.
 type view struct {
 	Page
-	Verdicts    []verdict.Verdict
-	Kinds       []kind
-	Different   []difference
-	Known       []difference
-	Rough       []Output
-	Sections    []section
+	Findings    []verdict.Finding
+	Expected    []verdict.Finding
+	Different   []summary.Note
+	Rough       []string
+	Parts       []part
 	Corrections []verdict.Correction
 }
 
-// A kind counts cells, points or claims by verdict.
-type kind struct {
-	Name   string
-	Counts []int // in the order of verdict.Verdicts
-}
-
-// A difference is a finding to which the summary links.
-type difference struct {
-	verdict.Finding
-	Anchor string
+// A part is the outputs of one paper, or the user's own.
+type part struct {
+	Title, About string
+	Sections     []section
 }
 
 // A section is one output.
 type section struct {
-	Output
-	Part     string // the heading of the part that this section opens, if it does
-	Anchor   string
-	Bands    []band
-	Findings []verdict.Finding
-	Points   []verdict.Finding
-	Tested   []verdict.Finding
+	summary.Output
+	PNG       []byte
+	Bands     []band
+	Claims    []verdict.Finding
+	Wholes    []verdict.Finding // rows and curves
+	Equations []summary.Equation
 }
 
 // A band is as many of a table's columns as are printed side by side.
@@ -50,9 +45,10 @@ type band struct {
 }
 
 type row struct {
-	Label        string
-	Rule, Judged bool
-	Cells        []cell
+	Label string
+	Side  string // what the row was compared with, if anything
+	Rule  bool
+	Cells []cell
 }
 
 type cell struct {
@@ -61,104 +57,76 @@ type cell struct {
 }
 
 func (p Page) view() view {
-	v := view{Page: p, Verdicts: verdict.Verdicts, Corrections: verdict.Applied(p.Findings)}
-	byOutput := map[string][]verdict.Finding{}
-	for _, f := range p.Findings {
-		byOutput[f.Output] = append(byOutput[f.Output], f)
-		switch d := (difference{f, anchor(f.Output)}); f.Verdict {
-		case verdict.Different:
-			v.Different = append(v.Different, d)
-		case verdict.KnownToDiffer:
-			v.Known = append(v.Known, d)
-		default:
+	v := view{Page: p, Findings: summary.FindingsOf(p.Outputs)}
+	v.Expected = verdict.Select(v.Findings, func(f verdict.Finding) bool { return f.Expected })
+	v.Different, v.Corrections = summary.Differences(v.Findings), verdict.Applied(v.Findings)
+	var own summary.Paper
+	for _, o := range p.Outputs {
+		if o.Rough {
+			v.Rough = append(v.Rough, o.Name)
+		}
+		if !o.Builtin {
+			own.Outputs = append(own.Outputs, o)
 		}
 	}
-	v.Kinds = countKinds(p.Findings)
-	current := otherOutputs // They need no heading unless a paper comes before.
-	for _, record := range p.Outputs {
-		s := newSection(record, byOutput[record.Name])
-		if part := cmp.Or(record.Paper, otherOutputs); part != current {
-			s.Part, current = part, part
+	if len(p.Papers) > 0 {
+		own.Title = "Other outputs"
+	}
+	for _, paper := range append(slices.Clip(p.Papers), own) {
+		next := part{Title: paper.Title, About: paper.About}
+		for _, o := range paper.Outputs {
+			next.Sections = append(next.Sections, newSection(o, p.PNGs[o.Name], paper.Equations))
 		}
-		v.Sections = append(v.Sections, s)
-		if record.Rough {
-			v.Rough = append(v.Rough, record)
+		if next.Sections != nil {
+			v.Parts = append(v.Parts, next)
 		}
 	}
 	return v
 }
 
-const otherOutputs = "Other outputs"
-
-// anchor keeps the outputs' names apart from the page's own headings.
-func anchor(output string) string { return "output-" + output }
-
 // CorrectionNumber returns a correction's place in the page's list, from 1.
-func (v view) CorrectionNumber(c verdict.Correction) int {
-	return slices.Index(v.Corrections, c) + 1
-}
+func (v view) CorrectionNumber(c verdict.Correction) int { return slices.Index(v.Corrections, c) + 1 }
 
-// Sources names what the findings were compared with.
-func (v view) Sources() string {
-	switch {
-	case !slices.ContainsFunc(v.Findings, func(f verdict.Finding) bool { return f.Expected }):
-		return "the paper"
-	case !slices.ContainsFunc(v.Findings, func(f verdict.Finding) bool { return !f.Expected }):
-		return "the expected number"
-	}
-	return "the paper or the expected number"
-}
-
-func countKinds(findings []verdict.Finding) []kind {
-	var cells, points, claims []verdict.Finding
-	for _, f := range findings {
-		switch {
-		case f.Claim != "":
-			claims = append(claims, f)
-		case f.Point:
-			points = append(points, f)
-		default:
-			cells = append(cells, f)
+func newSection(o summary.Output, png []byte, equations []summary.Equation) section {
+	s := section{Output: o, PNG: png}
+	words := append([]string{o.Title, o.Caption}, o.Notes...)
+	if o.Table != nil {
+		s.Bands = fold(o.Table, verdict.ByCell(o.Findings))
+		for _, row := range o.Table.Rows {
+			words = append(words, row.Label)
 		}
 	}
-	var kinds []kind
-	add := func(name string, findings []verdict.Finding) {
-		if len(findings) == 0 {
-			return
-		}
-		k := kind{Name: name}
-		for _, v := range verdict.Verdicts {
-			k.Counts = append(k.Counts, verdict.Count(findings, v))
-		}
-		kinds = append(kinds, k)
-	}
-	add("Table cells", cells)
-	add("Figure points", points)
-	add("Claims", claims)
-	return kinds
-}
-
-func newSection(record Output, findings []verdict.Finding) section {
-	s := section{Output: record, Anchor: anchor(record.Name), Findings: findings}
-	if record.Table != nil {
-		s.Bands = fold(record.Table, verdict.ByCell(findings, record.Name))
-	}
-	for _, f := range findings {
-		switch {
-		case f.Claim != "":
-			s.Tested = append(s.Tested, f)
-		case f.Point:
-			s.Points = append(s.Points, f)
+	for _, f := range o.Findings {
+		words = append(words, f.Theirs, summary.Grounds(f))
+		if f.Whose.IsClaim() {
+			s.Claims = append(s.Claims, f)
+		} else if f.Column == "" && f.Whose != verdict.Reference {
+			s.Wholes = append(s.Wholes, f)
 		}
 	}
+	s.Equations = cited(equations, strings.Join(words, " "))
 	return s
 }
 
-func fold(t *tables.Table, judged map[verdict.CellName]verdict.Finding) []band {
-	width := t.Fold
-	if width <= 0 {
-		width = len(t.Columns)
+var abbreviated = regexp.MustCompile(`\bProp\. `)
+
+// cited returns the equations that a text names, and those that these name in turn.
+func cited(equations []summary.Equation, text string) []summary.Equation {
+	text = abbreviated.ReplaceAllString(text, "Proposition ") + " "
+	found := slices.DeleteFunc(slices.Clone(equations), func(e summary.Equation) bool { return !names(text, e.Name) })
+	for _, e := range found {
+		text += e.Meaning + " "
 	}
+	return slices.DeleteFunc(slices.Clone(equations), func(e summary.Equation) bool { return !names(text, e.Name) })
+}
+
+// names reports whether a text that ends in a space holds the name, and not just as the start of a longer number.
+func names(text, name string) bool {
+	return slices.ContainsFunc(strings.Split(text, name)[1:], func(after string) bool { return after == "" || after[0] < '0' || after[0] > '9' })
+}
+
+func fold(t *tables.Table, judged map[verdict.CellName]verdict.Finding) []band {
+	width := cmp.Or(t.Fold, len(t.Columns))
 	var bands []band
 	for first := 0; first < len(t.Columns); first += width {
 		b := band{Columns: t.Columns[first:min(first+width, len(t.Columns))]}
@@ -167,7 +135,7 @@ func fold(t *tables.Table, judged map[verdict.CellName]verdict.Finding) []band {
 			for j, column := range b.Columns {
 				c := cell{Text: source.Cells[first+j].Text(source.Decimals)}
 				if f, ok := judged[verdict.CellName{Row: source.Name, Column: column.Name}]; ok {
-					c.Finding, r.Judged = &f, true
+					c.Finding, r.Side = &f, f.Side()
 				}
 				r.Cells = append(r.Cells, c)
 			}

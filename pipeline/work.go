@@ -1,0 +1,31 @@
+package pipeline
+
+// Work is the units of one Counted source.
+type Work struct {
+	Key   Key
+	Units int
+	Ran   bool // whether this run computed it, and did not find it in the cache
+}
+
+// WorkBehind lists the Counted sources on which finished nodes rest, each once.
+func WorkBehind(nodes []Handle) []Work {
+	var work []Work
+	seen := map[*node]bool{}
+	var visit func(n *node)
+	visit = func(n *node) {
+		if seen[n] {
+			return
+		}
+		seen[n] = true
+		if n.units != nil && n.units() > 0 {
+			work = append(work, Work{n.key, n.units(), n.miss != nil})
+		}
+		for _, input := range n.inputs {
+			visit(input)
+		}
+	}
+	for _, h := range nodes {
+		visit(h.untyped())
+	}
+	return work
+}
