@@ -3,6 +3,9 @@
 version: https://codecheck.org.uk/spec/config/1.0/
 paper:
   title: "The Phase Transition Phenomenon of Shuffled Regression"
+  authors:
+    # Our copy of the paper is an anonymous submission. Its arXiv page names the authors.
+    - name: Anonymous authors (ICLR 2025 submission under double-blind review)
   reference: https://arxiv.org/abs/2310.20438
 manifest:
   - file: results/tables/table1.csv

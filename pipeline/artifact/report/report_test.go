@@ -1,11 +1,14 @@
 package report
 
 import (
+	"html"
 	"regexp"
 	"strings"
 	"testing"
 
 	"phaselab/pipeline/artifact/provenance"
+	"phaselab/pipeline/artifact/summary"
+	"phaselab/pipeline/estimate"
 	"phaselab/pipeline/experiment"
 	"phaselab/pipeline/verdict"
 	"phaselab/tables"
@@ -15,31 +18,34 @@ import (
 func sample(suffix string) Page {
 	s := func(text string) string { return text + suffix }
 	heading := func(name string) tables.Heading { return tables.Heading{Name: s(name), Label: s(name)} }
-	none := tables.Absent()
-	fix := []verdict.Correction{{Name: s("swap"), Text: s("The rows are swapped.")}}
-	name := s("one")
-	return Page{
-		Outputs: []Output{{PNG: []byte{0xfb, 0xff, 0xfe}, Record: provenance.Record{
-			Name: name,
-			Result: experiment.Result{
-				Title: s("τₕ at 10⁻⁴"), Caption: s("Caption"), Notes: []string{s("Note")},
-				Table: &tables.Table{
-					Corner: s("m"), Fold: 2, Columns: []tables.Heading{heading("a"), heading("b"), heading("c")},
-					Rows: []tables.Row{{Heading: heading("P"), Decimals: 2, Rule: true, Cells: []tables.Cell{
-						{Value: 1.25, Std: none, SE: none}, {Value: none, Note: s("no root")}, {Value: 3.5, Std: 0.25},
-					}}},
-				},
-			},
-			Run:       provenance.Run{Seed: 7, Profile: experiment.Profile(s("quick")), Code: s("c0de"), Go: s("go1"), Platform: s("plan9"), Host: "private-host"},
-			StageKeys: []string{s("key")},
+	none, fix := tables.Absent(), verdict.Correction{Name: s("swap"), Text: s("The rows are swapped. So it goes")}
+	table := &tables.Table{
+		Corner: s("m"), Fold: 2, Columns: []tables.Heading{heading("a"), heading("b"), heading("c")},
+		Rows: []tables.Row{{Heading: heading("P"), Decimals: 2, Rule: true, Cells: []tables.Cell{
+			{Value: 1.25, Std: none, SE: none}, {Value: none, Note: s("no root")}, {Value: 3.5, Std: 0.25},
 		}}},
-		Findings: []verdict.Finding{
-			{Output: name, Whose: verdict.Printed, Place: verdict.Place{Row: s("P"), Column: s("a")}, Ours: s("1.25"), Theirs: s("1.26"), Z: none, Verdict: verdict.Explained, Corrections: fix},
-			{Output: name, Whose: verdict.Printed, Place: verdict.Place{Row: s("P"), Column: s("c")}, Ours: s("3.50"), Theirs: s("9.00"), Z: -22, Verdict: verdict.Different, Detail: s("far")},
-			{Output: name, Whose: verdict.Printed, Place: verdict.Place{Row: s("curve"), Column: s("0.5"), Point: true}, Ours: s("0.1"), Theirs: s("0.2"), Verdict: verdict.KnownToDiffer, Detail: s("near")},
-			{Output: name, Whose: verdict.Printed, Place: verdict.Place{Claim: s("rises")}, Theirs: s("It rises."), Ours: s("Slope 2."), Verdict: verdict.Reproduced, Detail: s("just")},
-		},
-		NotRerun: []provenance.Copy{{Name: s("two"), Reason: s("a shipped copy")}},
+	}
+	a, _ := verdict.Locate(table, s("P"), s("a"))
+	c, _ := verdict.Locate(table, s("P"), s("c"))
+	corrected := a.Check(verdict.Printed, s("1.26"), verdict.Exactly(1.25, 1.26).Within(0.1))
+	corrected.Corrections = []verdict.Correction{fix}
+	checks := []verdict.Check{
+		corrected,
+		c.Check(verdict.Printed, s("9.00"), verdict.Against(estimate.WithError(3.5, 0.25), 9)),
+		verdict.Curve(s("curve"), []verdict.Comparison{verdict.Against(estimate.WithError(0.1, 0.01), 0.11).Labelled(s("x = 5"))}, verdict.Sharing{}),
+		verdict.Claim(verdict.Claimed, s("rises"), s("By (2) it rises."), verdict.Fact(true)).In(s("Section 1"), s("always")).Saying(s("Slope 2.")),
+	}
+	output := summary.Output{Findings: verdict.Judge(s("one"), checks, verdict.FalseAlarms), Record: provenance.Record{
+		Name: s("one"), Builtin: true, StageKeys: []string{"stage-key"},
+		Result: experiment.Result{Title: s("τₕ at 10⁻⁴"), Caption: s("Caption"), Notes: []string{s("See Lemma 12.")}, Table: table},
+		Run:    provenance.Run{Seed: 7, Profile: experiment.Profile(s("quick")), Code: s("c0de"), Go: s("go1"), Platform: s("plan9")},
+	}}
+	equations := []summary.Equation{{Name: "(2)", Formula: s("y = x"), Meaning: s("A line.")}, {Name: "Lemma 1", Formula: "uncited"}}
+	return Page{
+		Outputs:  []summary.Output{output},
+		Papers:   []summary.Paper{{Title: s("The paper"), About: s("About."), Equations: equations, Outputs: []summary.Output{output}}},
+		NotRerun: []provenance.Copy{{Name: s("two"), Reason: s("made by other code")}},
+		PNGs:     map[string][]byte{s("one"): {0xfb, 0xff, 0xfe}},
 	}
 }
 
@@ -52,9 +58,11 @@ func render(t *testing.T, p Page) string {
 	return string(html)
 }
 
+var markup = regexp.MustCompile(`(?s)<style>.*</style>|<[^>]*>`)
+
 // words returns what a reader sees.
-func words(html string) string {
-	return strings.Join(strings.Fields(regexp.MustCompile(`(?s)<head>.*</head>|<[^>]*>`).ReplaceAllString(html, " ")), " ")
+func words(page string) string {
+	return strings.Join(strings.Fields(html.UnescapeString(markup.ReplaceAllString(page, " "))), " ")
 }
 
 func expect(t *testing.T, text string, present bool, parts ...string) {
@@ -67,21 +75,23 @@ func expect(t *testing.T, text string, present bool, parts ...string) {
 }
 
 func TestPageShowsEveryPart(t *testing.T) {
-	html := render(t, sample(""))
-	expect(t, words(html), true,
-		"1 of 4 comparisons is different",
-		"Table cells 0 1 0 0 1 Figure points 0 0 1 0 0 Claims 1 0 0 0 0",
-		"one, row P, column c : rerun 3.50, published 9.00", "one, curve, at 0.5 : rerun 0.1, published 0.2",
-		"two: a shipped copy",
-		"m a b P rerun 1.25 none published 1.26 † explained [1] m c P rerun 3.50 ± 0.25 published 9.00 ✗ different z = −22.0 far",
-		"P at b: no root.", "✓ reproduced It rises. Slope 2.",
-		"swap. The rows are swapped.", "one 7 quick c0de go1 plan9")
-	expect(t, html, true, "τ<sub>h</sub> at 10<sup>", `class="rule"`, `src="data:image/png;base64,+//+"`)
-	expect(t, html, false, "private-host", "Rough numbers", "http")
-	for _, link := range regexp.MustCompile(`href="#([^"]*)"`).FindAllStringSubmatch(html, -1) {
-		expect(t, html, true, `id="`+link[1]+`"`)
+	page := render(t, sample(""))
+	expect(t, words(page), true,
+		"Something is different in one",
+		"one, row P, column c: rerun 3.50 ± 0.25, published 9.00",
+		"printed numbers agree? ✗ No. Of 2 numbers, 1 agrees after a correction and 1 is different. Of 1 curve, 1 agrees.",
+		"claims hold? ✓ Yes. Of 1 claim, 1 holds.", "† The rows are swapped. one",
+		"two: made by other code",
+		"m a b P rerun 1.25 none published † [1] 1.26 m c P rerun 3.50 ± 0.25 published ✗ 9.00", "± is a standard deviation",
+		"P at b: no root.", "The paper's claim holds By (2) it rises. (Section 1, always) Slope 2.", "(2) y = x A line.",
+		"row P, column c 3.50 ± 0.25 9.00 −22.0", "curve, at x = 5 0.100 ± 0.010 0.11 −1.0",
+		"The rows are swapped. So it goes", "one 7 quick c0de go1 plan9")
+	expect(t, page, true, "τ<sub>h</sub> at 10<sup>", `class="rule"`, `src="data:image/png;base64,+//+"`)
+	expect(t, page, false, "stage-key", "uncited", "Rough numbers", "Other outputs", "http")
+	for _, link := range regexp.MustCompile(`href="#([^"]*)"`).FindAllStringSubmatch(page, -1) {
+		expect(t, page, true, `id="`+link[1]+`"`)
 	}
-	if html != render(t, sample("")) {
+	if page != render(t, sample("")) {
 		t.Error("the same page gave other bytes")
 	}
 }
@@ -93,6 +103,7 @@ func TestTextStaysText(t *testing.T) {
 		return render(t, p)
 	}
 	plain, marked := page(""), page(`"'><script>&x;</script>`)
+	expect(t, plain, true, "Rough numbers: do not quote them.")
 	expect(t, marked, false, "<script", "&x;", "ZgotmplZ")
 	expect(t, marked, true, "Caption&#34;&#39;&gt;&lt;script&gt;&amp;x;")
 	for _, special := range []string{"<", ">", `"`, "'"} {
@@ -102,26 +113,22 @@ func TestTextStaysText(t *testing.T) {
 	}
 }
 
-func TestRoughRunWarns(t *testing.T) {
-	p := sample("")
-	p.Outputs[0].Rough, p.Findings = true, p.Findings[:1]
-	expect(t, words(render(t, p)), true, "A rough run:", "Rough numbers: do not quote them.")
-}
-
-func TestPartsNameTheirPaper(t *testing.T) {
-	var p Page
-	for _, name := range []string{"A one", "A two", "B three", "  mine"} {
-		p.Outputs = append(p.Outputs, Output{Record: provenance.Record{Name: name[2:]}, Paper: strings.TrimSpace(name[:2])})
-	}
-	expect(t, words(render(t, p)), true, "A one one two two B three three Other outputs mine")
-	expect(t, words(render(t, sample(""))), false, "Other outputs")
-}
-
 func TestNoFindingsGiveNoVerdict(t *testing.T) {
 	p := sample("")
-	p.Findings = nil
+	p.Papers, p.Outputs[0].Findings, p.Outputs[0].Builtin = nil, nil, false
 	text := words(render(t, p))
 	expect(t, text, true, "Results", "P 1.25 none")
-	expect(t, strings.ToLower(text), false, "reproduced", "differen", "paper", "verdict")
+	expect(t, strings.ToLower(text), false, "agree", "differen", "paper")
 	expect(t, words(render(t, Page{})), true, "Nothing was rerun")
+}
+
+func TestOverviewPlotsEachPrintedNumber(t *testing.T) {
+	figure, ok := Overview(sample("").Papers)
+	if !ok || len(figure.Panels) != 2 {
+		t.Fatalf("%+v", figure)
+	}
+	expect(t, string(figure.CSV()), true, "one,1.26,1.25,", "one,9,3.5,", "one,0.11,0.1,", "one,9,-61.1111,")
+	if _, ok := Overview(nil); ok {
+		t.Error("there is a picture of nothing")
+	}
 }
