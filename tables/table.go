@@ -125,37 +125,37 @@ func (c Cell) Text(decimals int) string {
 
 // SpreadNote says what follows the values in print, or is empty if nothing does.
 func (t *Table) SpreadNote() string {
-	const std, se, band = "± is a standard deviation", "± is a standard error", "[ ] is a 95% interval"
-	rows := map[string][]string{}
+	var withStd []string
+	var withSE, withBand, stdOfZero bool
 	for _, row := range t.Rows {
 		for _, c := range row.Cells {
-			text, kind := c.Text(row.Decimals), se
-			if strings.Contains(text, "[") {
-				kind = band
-			} else if c.Std > 0 {
-				kind = std
-			}
-			if strings.ContainsAny(text, "±[") && !slices.Contains(rows[kind], row.Label) {
-				rows[kind] = append(rows[kind], row.Label)
+			switch text := c.Text(row.Decimals); {
+			case strings.Contains(text, "["):
+				withBand = true
+			case !strings.Contains(text, "±"):
+			case !c.Std.Given():
+				withSE = true
+			default:
+				withStd, stdOfZero = append(withStd, "“"+row.Label+"”"), stdOfZero || c.Std == 0
 			}
 		}
 	}
-	var parts []string
-	for _, kind := range []string{std, se, band} {
-		switch {
-		case rows[kind] == nil:
-		case kind == std && rows[se] != nil:
-			parts = append(parts, std+" in the rows "+strings.Join(rows[std], "; "))
-		case kind == se && rows[std] != nil:
-			parts = append(parts, "elsewhere "+se)
-		default:
-			parts = append(parts, kind)
-		}
+	var sentences []string
+	switch {
+	case withStd != nil && withSE:
+		sentences = append(sentences, "± is a standard deviation in "+strings.Join(slices.Compact(withStd), ", ")+", and a standard error elsewhere.")
+	case withStd != nil:
+		sentences = append(sentences, "± is a standard deviation.")
+	case withSE:
+		sentences = append(sentences, "± is a standard error.")
 	}
-	if parts == nil {
-		return ""
+	if stdOfZero {
+		sentences = append(sentences, "Where the standard deviation is 0, the standard error stands in its place.")
 	}
-	return "In this table, " + strings.Join(parts, ", and ") + "."
+	if withBand {
+		sentences = append(sentences, "Brackets hold a 95% interval.")
+	}
+	return strings.Join(sentences, " ")
 }
 
 // leastSpread is the smallest spread that is worth a row of zeros.

@@ -21,19 +21,19 @@ func (t *Table) Text(width int) string {
 		}
 		lines = append(lines, line)
 	}
-	return InBands(lines, 1, 0, width)
+	return InBands(lines, 0, width)
 }
 
 // InBands aligns lines of equal length in as few bands as fit the width, all of about one size, and of
-// at most fold columns unless that is 0. The first few cells of each line are its heading, which every band repeats.
-func InBands(lines [][]string, heading, fold, width int) string {
-	columns, fewest := len(lines[0])-heading, 1
+// at most fold columns unless that is 0. Each band repeats the first column.
+func InBands(lines [][]string, fold, width int) string {
+	columns, fewest := len(lines[0])-1, 1
 	if fold > 0 {
 		fewest = max(1, (columns+fold-1)/fold)
 	}
 	// Beyond a few bands the count grows by a share, so that thousands of columns stay cheap.
 	for bands := fewest; ; bands = min(bands+1+bands/8, columns) {
-		text, widest := cut(lines, heading, bands), 0
+		text, widest := cut(lines, bands), 0
 		for line := range strings.Lines(text) {
 			widest = max(widest, runewidth.StringWidth(line))
 		}
@@ -43,13 +43,13 @@ func InBands(lines [][]string, heading, fold, width int) string {
 	}
 }
 
-func cut(lines [][]string, heading, bands int) string {
+func cut(lines [][]string, bands int) string {
 	var texts []string
-	for first := heading; bands > 0; bands-- {
+	for first := 1; bands > 0; bands-- {
 		last := first + (len(lines[0])-first+bands-1)/bands
 		band := make([][]string, len(lines))
 		for i, line := range lines {
-			band[i] = slices.Concat(line[:heading], line[first:last])
+			band[i] = slices.Concat(line[:1], line[first:last])
 		}
 		texts, first = append(texts, Align(band)), last
 	}

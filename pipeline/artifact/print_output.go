@@ -40,32 +40,48 @@ func (a *App) printOutput(o summary.Output, details bool) {
 func (a *App) printTable(t *tables.Table, findings []verdict.Finding) {
 	judged := verdict.ByCell(findings)
 	var notes footnotes
-	heading := []string{t.Corner, ""}
+	heading, side := []string{t.Corner}, ""
 	for _, column := range t.Columns {
 		heading = append(heading, column.Label)
 	}
 	lines := [][]string{heading}
 	for _, row := range t.Rows {
-		ours, theirs := []string{row.Label, ""}, []string{"", ""}
+		ours, theirs, marks := []string{row.Label}, []string{""}, []string{""}
 		for j, column := range t.Columns {
-			ours = append(ours, row.Cells[j].Text(row.Decimals))
 			f, found := judged[verdict.CellName{Row: row.Name, Column: column.Name}]
 			if found {
-				ours[1], theirs[1] = "rerun", f.Side()
+				side, theirs[0] = f.Side(), "  "+f.Side()
 			}
-			theirs = append(theirs, strings.TrimSpace(f.Theirs+" "+notes.marks(f)))
+			ours, theirs, marks = append(ours, row.Cells[j].Text(row.Decimals)), append(theirs, f.Theirs), append(marks, notes.marks(f))
 		}
 		lines = append(lines, ours)
-		if theirs[1] != "" {
-			lines = append(lines, theirs)
+		if theirs[0] != "" {
+			lines = append(lines, withMarks(theirs, marks))
 		}
 	}
-	a.Printf("%s", tables.InBands(lines, 2, t.Fold, a.Width()))
-	for _, note := range slices.Concat([]string{t.SpreadNote()}, t.CellNotes(), notes.texts()) {
+	a.Printf("%s", tables.InBands(lines, t.Fold, a.Width()))
+	legend := t.SpreadNote()
+	if side != "" {
+		legend = fmt.Sprintf("The rerun stands above the %s numbers. %s", side, legend)
+	}
+	for _, note := range slices.Concat([]string{legend}, t.CellNotes(), notes.texts()) {
 		if note != "" {
 			a.Prose(2, "%s", note)
 		}
 	}
+}
+
+// withMarks puts each mark after its cell, or once after the heading if the whole line has the same.
+func withMarks(line, marks []string) []string {
+	if len(marks) > 2 && len(slices.Compact(slices.Clone(marks[1:]))) == 1 {
+		marks = marks[1:2]
+	}
+	for i, mark := range marks {
+		if mark != "" {
+			line[i] += " " + mark
+		}
+	}
+	return line
 }
 
 // footnotes gathers what the marks of one table stand for.
@@ -77,29 +93,29 @@ type footnotes struct {
 // marks returns what follows a judged number: nothing if it simply agrees, and else a letter for each correction, or a sign.
 func (n *footnotes) marks(f verdict.Finding) string {
 	var marks []string
+	if f.Verdict == verdict.KnownToDiffer || f.Verdict == verdict.Different {
+		marks = append(marks, f.Verdict.Mark())
+		if !slices.Contains(n.verdicts, f.Verdict) {
+			n.verdicts = append(n.verdicts, f.Verdict)
+		}
+	}
 	for _, c := range f.Corrections {
 		if !slices.Contains(n.corrections, c) {
 			n.corrections = append(n.corrections, c)
 		}
-		marks = append(marks, footnoteLetter(slices.Index(n.corrections, c)))
+		marks = append(marks, footnoteMark(slices.Index(n.corrections, c)))
 	}
-	if f.Verdict != verdict.KnownToDiffer && f.Verdict != verdict.Different {
-		return strings.Join(marks, ",")
-	}
-	if !slices.Contains(n.verdicts, f.Verdict) {
-		n.verdicts = append(n.verdicts, f.Verdict)
-	}
-	return strings.TrimSpace(f.Verdict.Mark() + " " + strings.Join(marks, ","))
+	return strings.Join(marks, "")
 }
 
-func footnoteLetter(index int) string { return string(rune('a' + index)) }
+func footnoteMark(index int) string { return fmt.Sprintf("[%c]", 'a'+index) }
 
 func (n *footnotes) texts() (texts []string) {
 	for _, v := range n.verdicts {
-		texts = append(texts, fmt.Sprintf("%s This number %s.", v.Mark(), verdict.Finding{Verdict: v}.Phrase()))
+		texts = append(texts, fmt.Sprintf("%s marks a number that %s.", v.Mark(), verdict.Finding{Verdict: v}.Phrase()))
 	}
 	for i, c := range n.corrections {
-		texts = append(texts, footnoteLetter(i)+": "+c.Text)
+		texts = append(texts, footnoteMark(i)+" "+c.Text)
 	}
 	return texts
 }

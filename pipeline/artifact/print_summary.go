@@ -20,10 +20,13 @@ func (a *App) printDiff(found provenance.Contents, outputs []summary.Output, tri
 		}
 	}
 	if len(outputs) > 0 {
-		a.Prose(0, "In %s: %s", found.Dir, summary.Runs(outputs, trials))
+		a.Prose(0, "%s holds %s", found.Dir, summary.Runs(outputs, trials))
 	}
 	a.printGaps(found, outputs, f.against != "")
 	a.printCopies(found.Copies)
+	if len(outputs) > 0 {
+		a.Printf("\n")
+	}
 	a.printSummary(outputs, f.details)
 }
 

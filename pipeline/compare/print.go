@@ -127,9 +127,9 @@ func (r *Result) Table(width int) string {
 	case lines == nil:
 		return ""
 	case r.Agree:
-		return tables.InBands(lines, 1, 0, width)
+		return tables.InBands(lines, 0, width)
 	}
-	return tables.InBands(lines, 1, 0, width) + "\n  " + r.legend() + "\n"
+	return tables.InBands(lines, 0, width) + "\n  " + r.legend() + "\n"
 }
 
 // Markdown returns the whole result, for a pull request.

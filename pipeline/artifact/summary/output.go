@@ -43,8 +43,8 @@ func Runs(outputs []Output, trials provenance.TrialCount) string {
 			settings = append(settings, o.Settings())
 		}
 	}
-	return fmt.Sprintf("%s, at %s. Runs into this folder computed %s of their trials, and %s came from a cache.",
-		Count(len(outputs), "output"), strings.Join(settings, " and at "), Number(trials.Computed), Number(trials.Cached))
+	return fmt.Sprintf("%s (%s). Its own runs computed %s trials, and %s came from a cache.",
+		Count(len(outputs), "output"), strings.Join(settings, "; "), Number(trials.Computed), Number(trials.Cached))
 }
 
 // Numbers lists a finding for each cell and point that was compared with the paper, an expected number or another run.

@@ -138,6 +138,9 @@ func tally(findings []verdict.Finding, noun string) string {
 			counts[f.Phrase()]++
 		}
 	}
+	if len(phrases) == 1 && len(findings) > 1 {
+		return fmt.Sprintf("All %s %s.", Count(len(findings), noun), plural(len(findings), phrases[0]))
+	}
 	for i, phrase := range phrases {
 		phrases[i] = fmt.Sprint(counts[phrase], " ", plural(counts[phrase], phrase))
 	}
