@@ -3,8 +3,12 @@ run:
   build-tags: [slurm]
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, errorlint, gocritic, intrange, misspell, modernize, nilerr, nolintlint, revive, unconvert, unparam, usetesting]
+  enable: [bodyclose, copyloopvar, errorlint, forbidigo, gocritic, intrange, misspell, modernize, nilerr, nolintlint, revive, unconvert, unparam, usetesting]
   settings:
+    forbidigo:
+      forbid:
+        - pattern: ^math\.FMA$
+          msg: it runs in software on a processor without FMA; write float64(a*b)+c
     staticcheck:
       dot-import-whitelist:
         - github.com/mmcloughlin/avo/build

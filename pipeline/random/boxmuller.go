@@ -52,13 +52,14 @@ func minusTwoLog(u float64) float64 {
 	e := float64(int(shifted>>52) - 1023)
 	m := math.Float64frombits(shifted&mantissaMask + sqrtHalfBits)
 	x := (m - 1) / (m + 1)
-	return math.FMA(x, horner(logSeries[:], x*x), e*(-2*math.Ln2))
+	return float64(x*horner(logSeries[:], x*x)) + float64(e*(-2*math.Ln2))
 }
 
+// horner rounds each product. A processor without FMA would take 75 times as long over a fused one.
 func horner(series []float64, x float64) float64 {
 	sum := series[0]
 	for _, c := range series[1:] {
-		sum = math.FMA(sum, x, c)
+		sum = float64(sum*x) + c
 	}
 	return sum
 }

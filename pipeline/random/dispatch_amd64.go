@@ -8,6 +8,8 @@ func uniform(set isa.Set, s *xoshiro, dst []float64, scale float64) {
 		uniformAVX512((*[4][lanes]uint64)(s), dst, scale)
 	case isa.AVX2:
 		uniformAVX2((*[4][lanes]uint64)(s), dst, scale)
+	case isa.SSE2:
+		uniformSSE2((*[4][lanes]uint64)(s), dst, scale)
 	default:
 		uniformGo(s, dst, scale)
 	}
@@ -19,6 +21,8 @@ func boxMuller(set isa.Set, values []float64) {
 		boxMullerAVX512(values)
 	case isa.AVX2:
 		boxMullerAVX2(values)
+	case isa.SSE2:
+		boxMullerSSE2(values)
 	default:
 		boxMullerGo(values)
 	}

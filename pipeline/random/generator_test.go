@@ -66,7 +66,7 @@ func TestEveryKernelDrawsAPrefixOfOneStream(t *testing.T) {
 
 // A change to these digests changes every published number.
 func TestPinnedStreams(t *testing.T) {
-	want := map[string]string{"normal": "b62a9c22c48c97e7ace2b3ca", "uniform": "0181d44a2d7a3cca047f4aeb"}
+	want := map[string]string{"normal": "8541d0d17622fd56d00ccfeb", "uniform": "0181d44a2d7a3cca047f4aeb"}
 	x := make([]float64, 100_003)
 	for _, l := range laws {
 		for _, set := range isa.Available() {

@@ -2,6 +2,16 @@
 
 package random
 
+// uniformSSE2 is uniformGo for a positive number of batches.
+//
+//go:noescape
+func uniformSSE2(s *[4][8]uint64, dst []float64, scale float64)
+
+// boxMullerSSE2 is boxMullerGo for a positive number of batches.
+//
+//go:noescape
+func boxMullerSSE2(values []float64)
+
 // uniformAVX2 is uniformGo for a positive number of batches.
 //
 //go:noescape

@@ -177,69 +177,81 @@ loop1:
 	WORD $0x6e6cdd94 // fmul v20.2d, v12.2d, v12.2d
 	MOVD $·logSeries(SB), R2
 	VLD1R.P 8(R2), [V25.D2]
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	VLD1R.P 8(R2), [V21.D2]
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VFMLA V17.D2, V25.D2, V21.D2
-	VFMLA V18.D2, V26.D2, V22.D2
-	VFMLA V19.D2, V27.D2, V23.D2
-	VFMLA V20.D2, V28.D2, V24.D2
+	VMOV V25.B16, V21.B16
+	VMOV V25.B16, V22.B16
+	VMOV V25.B16, V23.B16
+	VMOV V25.B16, V24.B16
 	VLD1R.P 8(R2), [V25.D2]
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	VFMLA V17.D2, V21.D2, V25.D2
-	VFMLA V18.D2, V22.D2, V26.D2
-	VFMLA V19.D2, V23.D2, V27.D2
-	VFMLA V20.D2, V24.D2, V28.D2
-	VLD1R.P 8(R2), [V21.D2]
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VFMLA V17.D2, V25.D2, V21.D2
-	VFMLA V18.D2, V26.D2, V22.D2
-	VFMLA V19.D2, V27.D2, V23.D2
-	VFMLA V20.D2, V28.D2, V24.D2
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
 	VLD1R.P 8(R2), [V25.D2]
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	VFMLA V17.D2, V21.D2, V25.D2
-	VFMLA V18.D2, V22.D2, V26.D2
-	VFMLA V19.D2, V23.D2, V27.D2
-	VFMLA V20.D2, V24.D2, V28.D2
-	VLD1R.P 8(R2), [V21.D2]
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VFMLA V17.D2, V25.D2, V21.D2
-	VFMLA V18.D2, V26.D2, V22.D2
-	VFMLA V19.D2, V27.D2, V23.D2
-	VFMLA V20.D2, V28.D2, V24.D2
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
 	VLD1R.P 8(R2), [V25.D2]
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	VFMLA V17.D2, V21.D2, V25.D2
-	VFMLA V18.D2, V22.D2, V26.D2
-	VFMLA V19.D2, V23.D2, V27.D2
-	VFMLA V20.D2, V24.D2, V28.D2
-	VLD1R.P 8(R2), [V21.D2]
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VFMLA V17.D2, V25.D2, V21.D2
-	VFMLA V18.D2, V26.D2, V22.D2
-	VFMLA V19.D2, V27.D2, V23.D2
-	VFMLA V20.D2, V28.D2, V24.D2
-	VFMLA V21.D2, V9.D2, V13.D2
-	VFMLA V22.D2, V10.D2, V14.D2
-	VFMLA V23.D2, V11.D2, V15.D2
-	VFMLA V24.D2, V12.D2, V16.D2
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	VLD1R.P 8(R2), [V25.D2]
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	VLD1R.P 8(R2), [V25.D2]
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	VLD1R.P 8(R2), [V25.D2]
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	VLD1R.P 8(R2), [V25.D2]
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD $0x6e75dd29 // fmul v9.2d, v9.2d, v21.2d
+	WORD $0x6e76dd4a // fmul v10.2d, v10.2d, v22.2d
+	WORD $0x6e77dd6b // fmul v11.2d, v11.2d, v23.2d
+	WORD $0x6e78dd8c // fmul v12.2d, v12.2d, v24.2d
+	WORD $0x4e69d5ad // fadd v13.2d, v13.2d, v9.2d
+	WORD $0x4e6ad5ce // fadd v14.2d, v14.2d, v10.2d
+	WORD $0x4e6bd5ef // fadd v15.2d, v15.2d, v11.2d
+	WORD $0x4e6cd610 // fadd v16.2d, v16.2d, v12.2d
 	WORD $0x6ee1f9ad // fsqrt v13.2d, v13.2d
 	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
 	WORD $0x6ee1f9ef // fsqrt v15.2d, v15.2d
@@ -262,81 +274,91 @@ loop1:
 	WORD $0x6e6cdd94 // fmul v20.2d, v12.2d, v12.2d
 	MOVD $·cosSeries(SB), R3
 	VLD1R.P 8(R3), [V25.D2]
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	VLD1R.P 8(R3), [V21.D2]
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VFMLA V17.D2, V25.D2, V21.D2
-	VFMLA V18.D2, V26.D2, V22.D2
-	VFMLA V19.D2, V27.D2, V23.D2
-	VFMLA V20.D2, V28.D2, V24.D2
+	VMOV V25.B16, V21.B16
+	VMOV V25.B16, V22.B16
+	VMOV V25.B16, V23.B16
+	VMOV V25.B16, V24.B16
 	VLD1R.P 8(R3), [V25.D2]
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	VFMLA V17.D2, V21.D2, V25.D2
-	VFMLA V18.D2, V22.D2, V26.D2
-	VFMLA V19.D2, V23.D2, V27.D2
-	VFMLA V20.D2, V24.D2, V28.D2
-	VLD1R.P 8(R3), [V21.D2]
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VFMLA V17.D2, V25.D2, V21.D2
-	VFMLA V18.D2, V26.D2, V22.D2
-	VFMLA V19.D2, V27.D2, V23.D2
-	VFMLA V20.D2, V28.D2, V24.D2
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
 	VLD1R.P 8(R3), [V25.D2]
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	VFMLA V17.D2, V21.D2, V25.D2
-	VFMLA V18.D2, V22.D2, V26.D2
-	VFMLA V19.D2, V23.D2, V27.D2
-	VFMLA V20.D2, V24.D2, V28.D2
-	VLD1R.P 8(R3), [V21.D2]
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VFMLA V17.D2, V25.D2, V21.D2
-	VFMLA V18.D2, V26.D2, V22.D2
-	VFMLA V19.D2, V27.D2, V23.D2
-	VFMLA V20.D2, V28.D2, V24.D2
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
 	VLD1R.P 8(R3), [V25.D2]
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	VFMLA V17.D2, V21.D2, V25.D2
-	VFMLA V18.D2, V22.D2, V26.D2
-	VFMLA V19.D2, V23.D2, V27.D2
-	VFMLA V20.D2, V24.D2, V28.D2
-	VLD1R.P 8(R3), [V21.D2]
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VFMLA V17.D2, V25.D2, V21.D2
-	VFMLA V18.D2, V26.D2, V22.D2
-	VFMLA V19.D2, V27.D2, V23.D2
-	VFMLA V20.D2, V28.D2, V24.D2
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
 	VLD1R.P 8(R3), [V25.D2]
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	VFMLA V17.D2, V21.D2, V25.D2
-	VFMLA V18.D2, V22.D2, V26.D2
-	VFMLA V19.D2, V23.D2, V27.D2
-	VFMLA V20.D2, V24.D2, V28.D2
-	VLD1R.P 8(R3), [V21.D2]
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VFMLA V17.D2, V25.D2, V21.D2
-	VFMLA V18.D2, V26.D2, V22.D2
-	VFMLA V19.D2, V27.D2, V23.D2
-	VFMLA V20.D2, V28.D2, V24.D2
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	VLD1R.P 8(R3), [V25.D2]
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	VLD1R.P 8(R3), [V25.D2]
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	VLD1R.P 8(R3), [V25.D2]
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	VLD1R.P 8(R3), [V25.D2]
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	VLD1R.P 8(R3), [V25.D2]
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
 	WORD $0x6e75dda5 // fmul v5.2d, v13.2d, v21.2d
 	WORD $0x6e76ddc6 // fmul v6.2d, v14.2d, v22.2d
 	WORD $0x6e77dde7 // fmul v7.2d, v15.2d, v23.2d
@@ -345,77 +367,86 @@ loop1:
 	FSTPQ (F7, F8), 32(R0)
 	MOVD $·sinSeries(SB), R4
 	VLD1R.P 8(R4), [V25.D2]
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	VLD1R.P 8(R4), [V21.D2]
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VFMLA V17.D2, V25.D2, V21.D2
-	VFMLA V18.D2, V26.D2, V22.D2
-	VFMLA V19.D2, V27.D2, V23.D2
-	VFMLA V20.D2, V28.D2, V24.D2
+	VMOV V25.B16, V21.B16
+	VMOV V25.B16, V22.B16
+	VMOV V25.B16, V23.B16
+	VMOV V25.B16, V24.B16
 	VLD1R.P 8(R4), [V25.D2]
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	VFMLA V17.D2, V21.D2, V25.D2
-	VFMLA V18.D2, V22.D2, V26.D2
-	VFMLA V19.D2, V23.D2, V27.D2
-	VFMLA V20.D2, V24.D2, V28.D2
-	VLD1R.P 8(R4), [V21.D2]
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VFMLA V17.D2, V25.D2, V21.D2
-	VFMLA V18.D2, V26.D2, V22.D2
-	VFMLA V19.D2, V27.D2, V23.D2
-	VFMLA V20.D2, V28.D2, V24.D2
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
 	VLD1R.P 8(R4), [V25.D2]
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	VFMLA V17.D2, V21.D2, V25.D2
-	VFMLA V18.D2, V22.D2, V26.D2
-	VFMLA V19.D2, V23.D2, V27.D2
-	VFMLA V20.D2, V24.D2, V28.D2
-	VLD1R.P 8(R4), [V21.D2]
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VFMLA V17.D2, V25.D2, V21.D2
-	VFMLA V18.D2, V26.D2, V22.D2
-	VFMLA V19.D2, V27.D2, V23.D2
-	VFMLA V20.D2, V28.D2, V24.D2
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
 	VLD1R.P 8(R4), [V25.D2]
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	VFMLA V17.D2, V21.D2, V25.D2
-	VFMLA V18.D2, V22.D2, V26.D2
-	VFMLA V19.D2, V23.D2, V27.D2
-	VFMLA V20.D2, V24.D2, V28.D2
-	VLD1R.P 8(R4), [V21.D2]
-	VMOV V21.B16, V22.B16
-	VMOV V21.B16, V23.B16
-	VMOV V21.B16, V24.B16
-	VFMLA V17.D2, V25.D2, V21.D2
-	VFMLA V18.D2, V26.D2, V22.D2
-	VFMLA V19.D2, V27.D2, V23.D2
-	VFMLA V20.D2, V28.D2, V24.D2
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
 	VLD1R.P 8(R4), [V25.D2]
-	VMOV V25.B16, V26.B16
-	VMOV V25.B16, V27.B16
-	VMOV V25.B16, V28.B16
-	VFMLA V17.D2, V21.D2, V25.D2
-	VFMLA V18.D2, V22.D2, V26.D2
-	VFMLA V19.D2, V23.D2, V27.D2
-	VFMLA V20.D2, V24.D2, V28.D2
-	WORD $0x6e79dd25 // fmul v5.2d, v9.2d, v25.2d
-	WORD $0x6e7add46 // fmul v6.2d, v10.2d, v26.2d
-	WORD $0x6e7bdd67 // fmul v7.2d, v11.2d, v27.2d
-	WORD $0x6e7cdd88 // fmul v8.2d, v12.2d, v28.2d
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	VLD1R.P 8(R4), [V25.D2]
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	VLD1R.P 8(R4), [V25.D2]
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	VLD1R.P 8(R4), [V25.D2]
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	VLD1R.P 8(R4), [V25.D2]
+	WORD $0x6e71deb5 // fmul v21.2d, v21.2d, v17.2d
+	WORD $0x6e72ded6 // fmul v22.2d, v22.2d, v18.2d
+	WORD $0x6e73def7 // fmul v23.2d, v23.2d, v19.2d
+	WORD $0x6e74df18 // fmul v24.2d, v24.2d, v20.2d
+	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
+	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD $0x6e75dd25 // fmul v5.2d, v9.2d, v21.2d
+	WORD $0x6e76dd46 // fmul v6.2d, v10.2d, v22.2d
+	WORD $0x6e77dd67 // fmul v7.2d, v11.2d, v23.2d
+	WORD $0x6e78dd88 // fmul v8.2d, v12.2d, v24.2d
 	WORD $0x6e65dda5 // fmul v5.2d, v13.2d, v5.2d
 	WORD $0x6e66ddc6 // fmul v6.2d, v14.2d, v6.2d
 	WORD $0x6e67dde7 // fmul v7.2d, v15.2d, v7.2d

@@ -73,7 +73,7 @@ func (b *bench) solve(what string, n int, costs []float64) {
 
 var rate = regexp.MustCompile(`([\d.]+) GFLOP/s`)
 
-// product sets the packed product, packing included, beside a loop of nothing but FMAs.
+// product sets the packed product, packing included, beside a loop of nothing but its arithmetic.
 func (b *bench) product() {
 	best := func(pattern string) (most float64) {
 		out := measure(exec.Command("go", "test", "./internal/numeric/matrix", "-run", "^$", "-benchtime", "300ms", "-count", "3", "-bench", pattern))

@@ -168,7 +168,7 @@ func TestProduct(t *testing.T) {
 		d := tabulate(u.Rows, v.Rows, func(i, j int) float64 {
 			dot := 0.0
 			for k := range u.Cols {
-				dot = math.FMA(u.At(i, k), v.At(j, k), dot)
+				dot += float64(u.At(i, k) * v.At(j, k))
 			}
 			return rowTerm[i] + colTerm[j] - dot
 		})

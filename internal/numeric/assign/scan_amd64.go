@@ -2,6 +2,26 @@
 
 package assign
 
+// lowerSSE2 is lowerPortable for whole blocks.
+//
+//go:noescape
+func lowerSSE2(minima *[32]float64, row []float64, price []float64)
+
+// markSSE2 is markPortable for whole blocks.
+//
+//go:noescape
+func markSSE2(marks []uint32, row []float64, price []float64, limit float64)
+
+// subtractSSE2 is subtractPortable for whole blocks.
+//
+//go:noescape
+func subtractSSE2(row []float64, colTerm []float64, rowTerm float64)
+
+// rankSSE2 is rankPortable for whole blocks.
+//
+//go:noescape
+func rankSSE2(ranks *[32]int64, values *[32]float64)
+
 // lowerAVX2 is lowerPortable for whole blocks.
 //
 //go:noescape

@@ -2,6 +2,531 @@
 
 #include "textflag.h"
 
+// func lowerSSE2(minima *[32]float64, row []float64, price []float64)
+// Requires: SSE, SSE2
+TEXT ·lowerSSE2(SB), NOSPLIT, $0-56
+	MOVQ   minima+0(FP), AX
+	MOVUPS (AX), X0
+	MOVUPS 16(AX), X1
+	MOVUPS 32(AX), X2
+	MOVUPS 48(AX), X3
+	MOVUPS 64(AX), X4
+	MOVUPS 80(AX), X5
+	MOVUPS 96(AX), X6
+	MOVUPS 112(AX), X7
+	MOVQ   row_base+8(FP), CX
+	MOVQ   price_base+32(FP), DX
+	MOVQ   row_len+16(FP), BX
+	JMP    block0Test
+
+block0:
+	MOVUPS (CX), X8
+	MOVUPS (DX), X9
+	SUBPD  X9, X8
+	MOVUPS X0, X9
+	MOVUPS X8, X0
+	MINPD  X9, X0
+	MOVUPS 16(CX), X8
+	MOVUPS 16(DX), X9
+	SUBPD  X9, X8
+	MOVUPS X1, X9
+	MOVUPS X8, X1
+	MINPD  X9, X1
+	MOVUPS 32(CX), X8
+	MOVUPS 32(DX), X9
+	SUBPD  X9, X8
+	MOVUPS X2, X9
+	MOVUPS X8, X2
+	MINPD  X9, X2
+	MOVUPS 48(CX), X8
+	MOVUPS 48(DX), X9
+	SUBPD  X9, X8
+	MOVUPS X3, X9
+	MOVUPS X8, X3
+	MINPD  X9, X3
+	MOVUPS 64(CX), X8
+	MOVUPS 64(DX), X9
+	SUBPD  X9, X8
+	MOVUPS X4, X9
+	MOVUPS X8, X4
+	MINPD  X9, X4
+	MOVUPS 80(CX), X8
+	MOVUPS 80(DX), X9
+	SUBPD  X9, X8
+	MOVUPS X5, X9
+	MOVUPS X8, X5
+	MINPD  X9, X5
+	MOVUPS 96(CX), X8
+	MOVUPS 96(DX), X9
+	SUBPD  X9, X8
+	MOVUPS X6, X9
+	MOVUPS X8, X6
+	MINPD  X9, X6
+	MOVUPS 112(CX), X8
+	MOVUPS 112(DX), X9
+	SUBPD  X9, X8
+	MOVUPS X7, X9
+	MOVUPS X8, X7
+	MINPD  X9, X7
+	ADDQ   $0x00000100, CX
+	ADDQ   $0x00000100, DX
+
+block0Test:
+	SUBQ   $0x20, BX
+	JGE    block0
+	MOVUPS X0, (AX)
+	MOVUPS X1, 16(AX)
+	MOVUPS X2, 32(AX)
+	MOVUPS X3, 48(AX)
+	MOVUPS X4, 64(AX)
+	MOVUPS X5, 80(AX)
+	MOVUPS X6, 96(AX)
+	MOVUPS X7, 112(AX)
+	MOVUPS 128(AX), X0
+	MOVUPS 144(AX), X1
+	MOVUPS 160(AX), X2
+	MOVUPS 176(AX), X3
+	MOVUPS 192(AX), X4
+	MOVUPS 208(AX), X5
+	MOVUPS 224(AX), X6
+	MOVUPS 240(AX), X7
+	MOVQ   row_base+8(FP), CX
+	MOVQ   price_base+32(FP), DX
+	MOVQ   row_len+16(FP), BX
+	JMP    block8Test
+
+block8:
+	MOVUPS 128(CX), X8
+	MOVUPS 128(DX), X9
+	SUBPD  X9, X8
+	MOVUPS X0, X9
+	MOVUPS X8, X0
+	MINPD  X9, X0
+	MOVUPS 144(CX), X8
+	MOVUPS 144(DX), X9
+	SUBPD  X9, X8
+	MOVUPS X1, X9
+	MOVUPS X8, X1
+	MINPD  X9, X1
+	MOVUPS 160(CX), X8
+	MOVUPS 160(DX), X9
+	SUBPD  X9, X8
+	MOVUPS X2, X9
+	MOVUPS X8, X2
+	MINPD  X9, X2
+	MOVUPS 176(CX), X8
+	MOVUPS 176(DX), X9
+	SUBPD  X9, X8
+	MOVUPS X3, X9
+	MOVUPS X8, X3
+	MINPD  X9, X3
+	MOVUPS 192(CX), X8
+	MOVUPS 192(DX), X9
+	SUBPD  X9, X8
+	MOVUPS X4, X9
+	MOVUPS X8, X4
+	MINPD  X9, X4
+	MOVUPS 208(CX), X8
+	MOVUPS 208(DX), X9
+	SUBPD  X9, X8
+	MOVUPS X5, X9
+	MOVUPS X8, X5
+	MINPD  X9, X5
+	MOVUPS 224(CX), X8
+	MOVUPS 224(DX), X9
+	SUBPD  X9, X8
+	MOVUPS X6, X9
+	MOVUPS X8, X6
+	MINPD  X9, X6
+	MOVUPS 240(CX), X8
+	MOVUPS 240(DX), X9
+	SUBPD  X9, X8
+	MOVUPS X7, X9
+	MOVUPS X8, X7
+	MINPD  X9, X7
+	ADDQ   $0x00000100, CX
+	ADDQ   $0x00000100, DX
+
+block8Test:
+	SUBQ   $0x20, BX
+	JGE    block8
+	MOVUPS X0, 128(AX)
+	MOVUPS X1, 144(AX)
+	MOVUPS X2, 160(AX)
+	MOVUPS X3, 176(AX)
+	MOVUPS X4, 192(AX)
+	MOVUPS X5, 208(AX)
+	MOVUPS X6, 224(AX)
+	MOVUPS X7, 240(AX)
+	RET
+
+// func markSSE2(marks []uint32, row []float64, price []float64, limit float64)
+// Requires: SSE, SSE2
+TEXT ·markSSE2(SB), NOSPLIT, $0-80
+	MOVQ     marks_base+0(FP), AX
+	MOVQ     limit+72(FP), X0
+	UNPCKLPD X0, X0
+	MOVQ     row_base+24(FP), CX
+	MOVQ     price_base+48(FP), DX
+	MOVQ     row_len+32(FP), BX
+	JMP      blockTest
+
+block:
+	XORL     SI, SI
+	MOVUPS   (CX), X1
+	MOVUPS   (DX), X2
+	SUBPD    X2, X1
+	MOVUPS   X0, X2
+	CMPPD    X1, X2, $0x06
+	MOVMSKPD X2, DI
+	SHLL     $0x00, DI
+	ORL      DI, SI
+	MOVUPS   16(CX), X1
+	MOVUPS   16(DX), X2
+	SUBPD    X2, X1
+	MOVUPS   X0, X2
+	CMPPD    X1, X2, $0x06
+	MOVMSKPD X2, DI
+	SHLL     $0x02, DI
+	ORL      DI, SI
+	MOVUPS   32(CX), X1
+	MOVUPS   32(DX), X2
+	SUBPD    X2, X1
+	MOVUPS   X0, X2
+	CMPPD    X1, X2, $0x06
+	MOVMSKPD X2, DI
+	SHLL     $0x04, DI
+	ORL      DI, SI
+	MOVUPS   48(CX), X1
+	MOVUPS   48(DX), X2
+	SUBPD    X2, X1
+	MOVUPS   X0, X2
+	CMPPD    X1, X2, $0x06
+	MOVMSKPD X2, DI
+	SHLL     $0x06, DI
+	ORL      DI, SI
+	MOVUPS   64(CX), X1
+	MOVUPS   64(DX), X2
+	SUBPD    X2, X1
+	MOVUPS   X0, X2
+	CMPPD    X1, X2, $0x06
+	MOVMSKPD X2, DI
+	SHLL     $0x08, DI
+	ORL      DI, SI
+	MOVUPS   80(CX), X1
+	MOVUPS   80(DX), X2
+	SUBPD    X2, X1
+	MOVUPS   X0, X2
+	CMPPD    X1, X2, $0x06
+	MOVMSKPD X2, DI
+	SHLL     $0x0a, DI
+	ORL      DI, SI
+	MOVUPS   96(CX), X1
+	MOVUPS   96(DX), X2
+	SUBPD    X2, X1
+	MOVUPS   X0, X2
+	CMPPD    X1, X2, $0x06
+	MOVMSKPD X2, DI
+	SHLL     $0x0c, DI
+	ORL      DI, SI
+	MOVUPS   112(CX), X1
+	MOVUPS   112(DX), X2
+	SUBPD    X2, X1
+	MOVUPS   X0, X2
+	CMPPD    X1, X2, $0x06
+	MOVMSKPD X2, DI
+	SHLL     $0x0e, DI
+	ORL      DI, SI
+	MOVUPS   128(CX), X1
+	MOVUPS   128(DX), X2
+	SUBPD    X2, X1
+	MOVUPS   X0, X2
+	CMPPD    X1, X2, $0x06
+	MOVMSKPD X2, DI
+	SHLL     $0x10, DI
+	ORL      DI, SI
+	MOVUPS   144(CX), X1
+	MOVUPS   144(DX), X2
+	SUBPD    X2, X1
+	MOVUPS   X0, X2
+	CMPPD    X1, X2, $0x06
+	MOVMSKPD X2, DI
+	SHLL     $0x12, DI
+	ORL      DI, SI
+	MOVUPS   160(CX), X1
+	MOVUPS   160(DX), X2
+	SUBPD    X2, X1
+	MOVUPS   X0, X2
+	CMPPD    X1, X2, $0x06
+	MOVMSKPD X2, DI
+	SHLL     $0x14, DI
+	ORL      DI, SI
+	MOVUPS   176(CX), X1
+	MOVUPS   176(DX), X2
+	SUBPD    X2, X1
+	MOVUPS   X0, X2
+	CMPPD    X1, X2, $0x06
+	MOVMSKPD X2, DI
+	SHLL     $0x16, DI
+	ORL      DI, SI
+	MOVUPS   192(CX), X1
+	MOVUPS   192(DX), X2
+	SUBPD    X2, X1
+	MOVUPS   X0, X2
+	CMPPD    X1, X2, $0x06
+	MOVMSKPD X2, DI
+	SHLL     $0x18, DI
+	ORL      DI, SI
+	MOVUPS   208(CX), X1
+	MOVUPS   208(DX), X2
+	SUBPD    X2, X1
+	MOVUPS   X0, X2
+	CMPPD    X1, X2, $0x06
+	MOVMSKPD X2, DI
+	SHLL     $0x1a, DI
+	ORL      DI, SI
+	MOVUPS   224(CX), X1
+	MOVUPS   224(DX), X2
+	SUBPD    X2, X1
+	MOVUPS   X0, X2
+	CMPPD    X1, X2, $0x06
+	MOVMSKPD X2, DI
+	SHLL     $0x1c, DI
+	ORL      DI, SI
+	MOVUPS   240(CX), X1
+	MOVUPS   240(DX), X2
+	SUBPD    X2, X1
+	MOVUPS   X0, X2
+	CMPPD    X1, X2, $0x06
+	MOVMSKPD X2, DI
+	SHLL     $0x1e, DI
+	ORL      DI, SI
+	MOVL     SI, (AX)
+	ADDQ     $0x04, AX
+	ADDQ     $0x00000100, CX
+	ADDQ     $0x00000100, DX
+
+blockTest:
+	SUBQ $0x20, BX
+	JGE  block
+	RET
+
+// func subtractSSE2(row []float64, colTerm []float64, rowTerm float64)
+// Requires: SSE, SSE2
+TEXT ·subtractSSE2(SB), NOSPLIT, $0-56
+	MOVQ     rowTerm+48(FP), X0
+	UNPCKLPD X0, X0
+	MOVQ     row_base+0(FP), AX
+	MOVQ     colTerm_base+24(FP), CX
+	MOVQ     row_len+8(FP), DX
+	JMP      blockTest
+
+block:
+	MOVUPS (CX), X1
+	ADDPD  X0, X1
+	MOVUPS (AX), X2
+	SUBPD  X2, X1
+	MOVUPS X1, (AX)
+	MOVUPS 16(CX), X1
+	ADDPD  X0, X1
+	MOVUPS 16(AX), X2
+	SUBPD  X2, X1
+	MOVUPS X1, 16(AX)
+	MOVUPS 32(CX), X1
+	ADDPD  X0, X1
+	MOVUPS 32(AX), X2
+	SUBPD  X2, X1
+	MOVUPS X1, 32(AX)
+	MOVUPS 48(CX), X1
+	ADDPD  X0, X1
+	MOVUPS 48(AX), X2
+	SUBPD  X2, X1
+	MOVUPS X1, 48(AX)
+	MOVUPS 64(CX), X1
+	ADDPD  X0, X1
+	MOVUPS 64(AX), X2
+	SUBPD  X2, X1
+	MOVUPS X1, 64(AX)
+	MOVUPS 80(CX), X1
+	ADDPD  X0, X1
+	MOVUPS 80(AX), X2
+	SUBPD  X2, X1
+	MOVUPS X1, 80(AX)
+	MOVUPS 96(CX), X1
+	ADDPD  X0, X1
+	MOVUPS 96(AX), X2
+	SUBPD  X2, X1
+	MOVUPS X1, 96(AX)
+	MOVUPS 112(CX), X1
+	ADDPD  X0, X1
+	MOVUPS 112(AX), X2
+	SUBPD  X2, X1
+	MOVUPS X1, 112(AX)
+	MOVUPS 128(CX), X1
+	ADDPD  X0, X1
+	MOVUPS 128(AX), X2
+	SUBPD  X2, X1
+	MOVUPS X1, 128(AX)
+	MOVUPS 144(CX), X1
+	ADDPD  X0, X1
+	MOVUPS 144(AX), X2
+	SUBPD  X2, X1
+	MOVUPS X1, 144(AX)
+	MOVUPS 160(CX), X1
+	ADDPD  X0, X1
+	MOVUPS 160(AX), X2
+	SUBPD  X2, X1
+	MOVUPS X1, 160(AX)
+	MOVUPS 176(CX), X1
+	ADDPD  X0, X1
+	MOVUPS 176(AX), X2
+	SUBPD  X2, X1
+	MOVUPS X1, 176(AX)
+	MOVUPS 192(CX), X1
+	ADDPD  X0, X1
+	MOVUPS 192(AX), X2
+	SUBPD  X2, X1
+	MOVUPS X1, 192(AX)
+	MOVUPS 208(CX), X1
+	ADDPD  X0, X1
+	MOVUPS 208(AX), X2
+	SUBPD  X2, X1
+	MOVUPS X1, 208(AX)
+	MOVUPS 224(CX), X1
+	ADDPD  X0, X1
+	MOVUPS 224(AX), X2
+	SUBPD  X2, X1
+	MOVUPS X1, 224(AX)
+	MOVUPS 240(CX), X1
+	ADDPD  X0, X1
+	MOVUPS 240(AX), X2
+	SUBPD  X2, X1
+	MOVUPS X1, 240(AX)
+	ADDQ   $0x00000100, AX
+	ADDQ   $0x00000100, CX
+
+blockTest:
+	SUBQ $0x20, DX
+	JGE  block
+	RET
+
+// func rankSSE2(ranks *[32]int64, values *[32]float64)
+// Requires: SSE, SSE2
+TEXT ·rankSSE2(SB), NOSPLIT, $0-16
+	MOVQ  ranks+0(FP), AX
+	MOVQ  values+8(FP), CX
+	XORPD X0, X0
+	XORPD X1, X1
+	XORPD X2, X2
+	XORPD X3, X3
+	XORPD X4, X4
+	XORPD X5, X5
+	XORPD X6, X6
+	XORPD X7, X7
+	MOVQ  $0x0000001f, DX
+
+lane0:
+	MOVQ     (CX)(DX*8), X8
+	UNPCKLPD X8, X8
+	MOVUPS   (CX), X10
+	MOVUPS   X8, X9
+	CMPPD    X10, X9, $0x01
+	PSUBQ    X9, X0
+	MOVUPS   16(CX), X10
+	MOVUPS   X8, X9
+	CMPPD    X10, X9, $0x01
+	PSUBQ    X9, X1
+	MOVUPS   32(CX), X10
+	MOVUPS   X8, X9
+	CMPPD    X10, X9, $0x01
+	PSUBQ    X9, X2
+	MOVUPS   48(CX), X10
+	MOVUPS   X8, X9
+	CMPPD    X10, X9, $0x01
+	PSUBQ    X9, X3
+	MOVUPS   64(CX), X10
+	MOVUPS   X8, X9
+	CMPPD    X10, X9, $0x01
+	PSUBQ    X9, X4
+	MOVUPS   80(CX), X10
+	MOVUPS   X8, X9
+	CMPPD    X10, X9, $0x01
+	PSUBQ    X9, X5
+	MOVUPS   96(CX), X10
+	MOVUPS   X8, X9
+	CMPPD    X10, X9, $0x01
+	PSUBQ    X9, X6
+	MOVUPS   112(CX), X9
+	MOVUPS   X8, X8
+	CMPPD    X9, X8, $0x01
+	PSUBQ    X8, X7
+	DECQ     DX
+	JGE      lane0
+	MOVUPS   X0, (AX)
+	MOVUPS   X1, 16(AX)
+	MOVUPS   X2, 32(AX)
+	MOVUPS   X3, 48(AX)
+	MOVUPS   X4, 64(AX)
+	MOVUPS   X5, 80(AX)
+	MOVUPS   X6, 96(AX)
+	MOVUPS   X7, 112(AX)
+	XORPD    X0, X0
+	XORPD    X1, X1
+	XORPD    X2, X2
+	XORPD    X3, X3
+	XORPD    X4, X4
+	XORPD    X5, X5
+	XORPD    X6, X6
+	XORPD    X7, X7
+	MOVQ     $0x0000001f, DX
+
+lane8:
+	MOVQ     (CX)(DX*8), X8
+	UNPCKLPD X8, X8
+	MOVUPS   128(CX), X10
+	MOVUPS   X8, X9
+	CMPPD    X10, X9, $0x01
+	PSUBQ    X9, X0
+	MOVUPS   144(CX), X10
+	MOVUPS   X8, X9
+	CMPPD    X10, X9, $0x01
+	PSUBQ    X9, X1
+	MOVUPS   160(CX), X10
+	MOVUPS   X8, X9
+	CMPPD    X10, X9, $0x01
+	PSUBQ    X9, X2
+	MOVUPS   176(CX), X10
+	MOVUPS   X8, X9
+	CMPPD    X10, X9, $0x01
+	PSUBQ    X9, X3
+	MOVUPS   192(CX), X10
+	MOVUPS   X8, X9
+	CMPPD    X10, X9, $0x01
+	PSUBQ    X9, X4
+	MOVUPS   208(CX), X10
+	MOVUPS   X8, X9
+	CMPPD    X10, X9, $0x01
+	PSUBQ    X9, X5
+	MOVUPS   224(CX), X10
+	MOVUPS   X8, X9
+	CMPPD    X10, X9, $0x01
+	PSUBQ    X9, X6
+	MOVUPS   240(CX), X9
+	MOVUPS   X8, X8
+	CMPPD    X9, X8, $0x01
+	PSUBQ    X8, X7
+	DECQ     DX
+	JGE      lane8
+	MOVUPS   X0, 128(AX)
+	MOVUPS   X1, 144(AX)
+	MOVUPS   X2, 160(AX)
+	MOVUPS   X3, 176(AX)
+	MOVUPS   X4, 192(AX)
+	MOVUPS   X5, 208(AX)
+	MOVUPS   X6, 224(AX)
+	MOVUPS   X7, 240(AX)
+	RET
+
 // func lowerAVX2(minima *[32]float64, row []float64, price []float64)
 // Requires: AVX
 TEXT ·lowerAVX2(SB), NOSPLIT, $0-56
@@ -17,9 +542,9 @@ TEXT ·lowerAVX2(SB), NOSPLIT, $0-56
 	MOVQ    row_base+8(FP), CX
 	MOVQ    price_base+32(FP), DX
 	MOVQ    row_len+16(FP), BX
-	JMP     test
+	JMP     block0Test
 
-block:
+block0:
 	VMOVUPD (CX), Y8
 	VSUBPD  (DX), Y8, Y8
 	VMINPD  Y0, Y8, Y0
@@ -47,9 +572,9 @@ block:
 	ADDQ    $0x00000100, CX
 	ADDQ    $0x00000100, DX
 
-test:
+block0Test:
 	SUBQ    $0x20, BX
-	JGE     block
+	JGE     block0
 	VMOVUPD Y0, (AX)
 	VMOVUPD Y1, 32(AX)
 	VMOVUPD Y2, 64(AX)
@@ -62,63 +587,62 @@ test:
 	RET
 
 // func markAVX2(marks []uint32, row []float64, price []float64, limit float64)
-// Requires: AVX, AVX2, SSE2
+// Requires: AVX
 TEXT ·markAVX2(SB), NOSPLIT, $0-80
 	MOVQ         marks_base+0(FP), AX
-	MOVSD        limit+72(FP), X0
-	VBROADCASTSD X0, Y0
+	VBROADCASTSD limit+72(FP), Y0
 	MOVQ         row_base+24(FP), CX
 	MOVQ         price_base+48(FP), DX
 	MOVQ         row_len+32(FP), BX
-	JMP          test
+	JMP          blockTest
 
 block:
 	XORL      SI, SI
 	VMOVUPD   (CX), Y1
 	VSUBPD    (DX), Y1, Y1
-	VCMPPD    $0x19, Y0, Y1, Y1
+	VCMPPD    $0x06, Y1, Y0, Y1
 	VMOVMSKPD Y1, DI
 	SHLL      $0x00, DI
 	ORL       DI, SI
 	VMOVUPD   32(CX), Y1
 	VSUBPD    32(DX), Y1, Y1
-	VCMPPD    $0x19, Y0, Y1, Y1
+	VCMPPD    $0x06, Y1, Y0, Y1
 	VMOVMSKPD Y1, DI
 	SHLL      $0x04, DI
 	ORL       DI, SI
 	VMOVUPD   64(CX), Y1
 	VSUBPD    64(DX), Y1, Y1
-	VCMPPD    $0x19, Y0, Y1, Y1
+	VCMPPD    $0x06, Y1, Y0, Y1
 	VMOVMSKPD Y1, DI
 	SHLL      $0x08, DI
 	ORL       DI, SI
 	VMOVUPD   96(CX), Y1
 	VSUBPD    96(DX), Y1, Y1
-	VCMPPD    $0x19, Y0, Y1, Y1
+	VCMPPD    $0x06, Y1, Y0, Y1
 	VMOVMSKPD Y1, DI
 	SHLL      $0x0c, DI
 	ORL       DI, SI
 	VMOVUPD   128(CX), Y1
 	VSUBPD    128(DX), Y1, Y1
-	VCMPPD    $0x19, Y0, Y1, Y1
+	VCMPPD    $0x06, Y1, Y0, Y1
 	VMOVMSKPD Y1, DI
 	SHLL      $0x10, DI
 	ORL       DI, SI
 	VMOVUPD   160(CX), Y1
 	VSUBPD    160(DX), Y1, Y1
-	VCMPPD    $0x19, Y0, Y1, Y1
+	VCMPPD    $0x06, Y1, Y0, Y1
 	VMOVMSKPD Y1, DI
 	SHLL      $0x14, DI
 	ORL       DI, SI
 	VMOVUPD   192(CX), Y1
 	VSUBPD    192(DX), Y1, Y1
-	VCMPPD    $0x19, Y0, Y1, Y1
+	VCMPPD    $0x06, Y1, Y0, Y1
 	VMOVMSKPD Y1, DI
 	SHLL      $0x18, DI
 	ORL       DI, SI
 	VMOVUPD   224(CX), Y1
 	VSUBPD    224(DX), Y1, Y1
-	VCMPPD    $0x19, Y0, Y1, Y1
+	VCMPPD    $0x06, Y1, Y0, Y1
 	VMOVMSKPD Y1, DI
 	SHLL      $0x1c, DI
 	ORL       DI, SI
@@ -127,21 +651,20 @@ block:
 	ADDQ      $0x00000100, CX
 	ADDQ      $0x00000100, DX
 
-test:
+blockTest:
 	SUBQ $0x20, BX
 	JGE  block
 	VZEROUPPER
 	RET
 
 // func subtractAVX2(row []float64, colTerm []float64, rowTerm float64)
-// Requires: AVX, AVX2, SSE2
+// Requires: AVX
 TEXT ·subtractAVX2(SB), NOSPLIT, $0-56
-	MOVSD        rowTerm+48(FP), X0
-	VBROADCASTSD X0, Y0
+	VBROADCASTSD rowTerm+48(FP), Y0
 	MOVQ         row_base+0(FP), AX
 	MOVQ         colTerm_base+24(FP), CX
 	MOVQ         row_len+8(FP), DX
-	JMP          test
+	JMP          blockTest
 
 block:
 	VADDPD  (CX), Y0, Y1
@@ -171,7 +694,7 @@ block:
 	ADDQ    $0x00000100, AX
 	ADDQ    $0x00000100, CX
 
-test:
+blockTest:
 	SUBQ $0x20, DX
 	JGE  block
 	VZEROUPPER
@@ -192,26 +715,26 @@ TEXT ·rankAVX2(SB), NOSPLIT, $0-16
 	VXORPD Y7, Y7, Y7
 	MOVQ   $0x0000001f, DX
 
-lane:
+lane0:
 	VBROADCASTSD (CX)(DX*8), Y8
-	VCMPPD       $0x11, (CX), Y8, Y9
+	VCMPPD       $0x01, (CX), Y8, Y9
 	VPSUBQ       Y9, Y0, Y0
-	VCMPPD       $0x11, 32(CX), Y8, Y9
+	VCMPPD       $0x01, 32(CX), Y8, Y9
 	VPSUBQ       Y9, Y1, Y1
-	VCMPPD       $0x11, 64(CX), Y8, Y9
+	VCMPPD       $0x01, 64(CX), Y8, Y9
 	VPSUBQ       Y9, Y2, Y2
-	VCMPPD       $0x11, 96(CX), Y8, Y9
+	VCMPPD       $0x01, 96(CX), Y8, Y9
 	VPSUBQ       Y9, Y3, Y3
-	VCMPPD       $0x11, 128(CX), Y8, Y9
+	VCMPPD       $0x01, 128(CX), Y8, Y9
 	VPSUBQ       Y9, Y4, Y4
-	VCMPPD       $0x11, 160(CX), Y8, Y9
+	VCMPPD       $0x01, 160(CX), Y8, Y9
 	VPSUBQ       Y9, Y5, Y5
-	VCMPPD       $0x11, 192(CX), Y8, Y9
+	VCMPPD       $0x01, 192(CX), Y8, Y9
 	VPSUBQ       Y9, Y6, Y6
-	VCMPPD       $0x11, 224(CX), Y8, Y8
+	VCMPPD       $0x01, 224(CX), Y8, Y8
 	VPSUBQ       Y8, Y7, Y7
 	DECQ         DX
-	JGE          lane
+	JGE          lane0
 	VMOVUPD      Y0, (AX)
 	VMOVUPD      Y1, 32(AX)
 	VMOVUPD      Y2, 64(AX)
@@ -234,9 +757,9 @@ TEXT ·lowerAVX512(SB), NOSPLIT, $0-56
 	MOVQ    row_base+8(FP), CX
 	MOVQ    price_base+32(FP), DX
 	MOVQ    row_len+16(FP), BX
-	JMP     test
+	JMP     block0Test
 
-block:
+block0:
 	VMOVUPD (CX), Z4
 	VSUBPD  (DX), Z4, Z4
 	VMINPD  Z0, Z4, Z0
@@ -252,9 +775,9 @@ block:
 	ADDQ    $0x00000100, CX
 	ADDQ    $0x00000100, DX
 
-test:
+block0Test:
 	SUBQ    $0x20, BX
-	JGE     block
+	JGE     block0
 	VMOVUPD Z0, (AX)
 	VMOVUPD Z1, 64(AX)
 	VMOVUPD Z2, 128(AX)
@@ -263,39 +786,38 @@ test:
 	RET
 
 // func markAVX512(marks []uint32, row []float64, price []float64, limit float64)
-// Requires: AVX, AVX512DQ, AVX512F, SSE2
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·markAVX512(SB), NOSPLIT, $0-80
 	MOVQ         marks_base+0(FP), AX
-	MOVSD        limit+72(FP), X0
-	VBROADCASTSD X0, Z0
+	VBROADCASTSD limit+72(FP), Z0
 	MOVQ         row_base+24(FP), CX
 	MOVQ         price_base+48(FP), DX
 	MOVQ         row_len+32(FP), BX
-	JMP          test
+	JMP          blockTest
 
 block:
 	XORL    SI, SI
 	VMOVUPD (CX), Z1
 	VSUBPD  (DX), Z1, Z1
-	VCMPPD  $0x19, Z0, Z1, K1
+	VCMPPD  $0x06, Z1, Z0, K1
 	KMOVB   K1, DI
 	SHLL    $0x00, DI
 	ORL     DI, SI
 	VMOVUPD 64(CX), Z1
 	VSUBPD  64(DX), Z1, Z1
-	VCMPPD  $0x19, Z0, Z1, K1
+	VCMPPD  $0x06, Z1, Z0, K1
 	KMOVB   K1, DI
 	SHLL    $0x08, DI
 	ORL     DI, SI
 	VMOVUPD 128(CX), Z1
 	VSUBPD  128(DX), Z1, Z1
-	VCMPPD  $0x19, Z0, Z1, K1
+	VCMPPD  $0x06, Z1, Z0, K1
 	KMOVB   K1, DI
 	SHLL    $0x10, DI
 	ORL     DI, SI
 	VMOVUPD 192(CX), Z1
 	VSUBPD  192(DX), Z1, Z1
-	VCMPPD  $0x19, Z0, Z1, K1
+	VCMPPD  $0x06, Z1, Z0, K1
 	KMOVB   K1, DI
 	SHLL    $0x18, DI
 	ORL     DI, SI
@@ -304,21 +826,20 @@ block:
 	ADDQ    $0x00000100, CX
 	ADDQ    $0x00000100, DX
 
-test:
+blockTest:
 	SUBQ $0x20, BX
 	JGE  block
 	VZEROUPPER
 	RET
 
 // func subtractAVX512(row []float64, colTerm []float64, rowTerm float64)
-// Requires: AVX, AVX512F, SSE2
+// Requires: AVX, AVX512F
 TEXT ·subtractAVX512(SB), NOSPLIT, $0-56
-	MOVSD        rowTerm+48(FP), X0
-	VBROADCASTSD X0, Z0
+	VBROADCASTSD rowTerm+48(FP), Z0
 	MOVQ         row_base+0(FP), AX
 	MOVQ         colTerm_base+24(FP), CX
 	MOVQ         row_len+8(FP), DX
-	JMP          test
+	JMP          blockTest
 
 block:
 	VADDPD  (CX), Z0, Z1
@@ -336,7 +857,7 @@ block:
 	ADDQ    $0x00000100, AX
 	ADDQ    $0x00000100, CX
 
-test:
+blockTest:
 	SUBQ $0x20, DX
 	JGE  block
 	VZEROUPPER
@@ -353,22 +874,22 @@ TEXT ·rankAVX512(SB), NOSPLIT, $0-16
 	VXORPD Z3, Z3, Z3
 	MOVQ   $0x0000001f, DX
 
-lane:
+lane0:
 	VBROADCASTSD (CX)(DX*8), Z4
-	VCMPPD       $0x11, (CX), Z4, K1
+	VCMPPD       $0x01, (CX), Z4, K1
 	VPMOVM2Q     K1, Z5
 	VPSUBQ       Z5, Z0, Z0
-	VCMPPD       $0x11, 64(CX), Z4, K1
+	VCMPPD       $0x01, 64(CX), Z4, K1
 	VPMOVM2Q     K1, Z5
 	VPSUBQ       Z5, Z1, Z1
-	VCMPPD       $0x11, 128(CX), Z4, K1
+	VCMPPD       $0x01, 128(CX), Z4, K1
 	VPMOVM2Q     K1, Z5
 	VPSUBQ       Z5, Z2, Z2
-	VCMPPD       $0x11, 192(CX), Z4, K1
+	VCMPPD       $0x01, 192(CX), Z4, K1
 	VPMOVM2Q     K1, Z4
 	VPSUBQ       Z4, Z3, Z3
 	DECQ         DX
-	JGE          lane
+	JGE          lane0
 	VMOVUPD      Z0, (AX)
 	VMOVUPD      Z1, 64(AX)
 	VMOVUPD      Z2, 128(AX)

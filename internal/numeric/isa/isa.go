@@ -20,9 +20,10 @@ const Variable = "PHASELAB_KERNEL"
 type Set string
 
 // The sets. AVX2 includes FMA; AVX512 includes F, DQ, BW, VL and VNNI.
-// NEON is that of ARMv8.0, which Go requires of every arm64 processor.
+// Go requires SSE2 of every amd64 processor, and the NEON of ARMv8.0 of every arm64 one.
 const (
 	Portable Set = "portable"
+	SSE2     Set = "sse2"
 	AVX2     Set = "avx2"
 	AVX512   Set = "avx512"
 	NEON     Set = "neon"
@@ -31,11 +32,14 @@ const (
 // Available lists the sets that this processor runs, slowest first.
 func Available() []Set {
 	sets := []Set{Portable}
-	if runtime.GOARCH == "arm64" {
+	switch runtime.GOARCH {
+	case "amd64":
+		sets = append(sets, SSE2)
+	case "arm64":
 		sets = append(sets, NEON)
 	}
 	x := &cpu.X86
-	if x.HasAVX2 && x.HasFMA {
+	if x.HasAVX && x.HasAVX2 && x.HasFMA {
 		sets = append(sets, AVX2)
 		if x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512BW && x.HasAVX512VL && x.HasAVX512VNNI {
 			sets = append(sets, AVX512)

@@ -1,10 +1,6 @@
 package matrix
 
-import (
-	"math"
-
-	"phaselab/internal/numeric/isa"
-)
+import "phaselab/internal/numeric/isa"
 
 // maxTileCols is the width of the widest kernel.
 const maxTileCols = 8
@@ -51,10 +47,10 @@ func multiplyGo(t *tile) {
 	bLeft, bRight := t.b[t.bCols[0]:], t.b[t.bCols[1]:]
 	for a, at := t.a[:4*t.depth], 0; len(a) >= 4; a, at = a[4:], at+t.bStep {
 		x, y := bLeft[at], bRight[at]
-		l0, r0 = math.FMA(a[0], x, l0), math.FMA(a[0], y, r0)
-		l1, r1 = math.FMA(a[1], x, l1), math.FMA(a[1], y, r1)
-		l2, r2 = math.FMA(a[2], x, l2), math.FMA(a[2], y, r2)
-		l3, r3 = math.FMA(a[3], x, l3), math.FMA(a[3], y, r3)
+		l0, r0 = l0+float64(a[0]*x), r0+float64(a[0]*y)
+		l1, r1 = l1+float64(a[1]*x), r1+float64(a[1]*y)
+		l2, r2 = l2+float64(a[2]*x), r2+float64(a[2]*y)
+		l3, r3 = l3+float64(a[3]*x), r3+float64(a[3]*y)
 	}
 	copy(left, []float64{l0, l1, l2, l3})
 	copy(right, []float64{r0, r1, r2, r3})
@@ -70,14 +66,15 @@ func packGo[T float32 | float64](dst []T, stride int, alpha float64, src view) {
 }
 
 // A squarePacker holds the vector forms of packGo, for a source whose columns are contiguous
-// and for one whose rows are. Rows and cols must be positive multiples of 4.
+// and for one whose rows are. Rows and cols must be positive multiples of side.
 type squarePacker[T float32 | float64] struct {
+	side              int // of a square; a power of two
 	plain, transposed func(dst *T, dstStride int, alpha float64, src *float64, srcStride, rows, cols int)
 }
 
-// pack packs whole 4×4 squares with vectors, and leaves the edges to packGo.
+// pack packs whole squares with vectors, and leaves the edges to packGo.
 func (p squarePacker[T]) pack(dst []T, stride int, alpha float64, src view) {
-	rows, cols := src.rows&^3, src.cols&^3
+	rows, cols := src.rows&^(p.side-1), src.cols&^(p.side-1)
 	switch {
 	case rows == 0 || cols == 0:
 	case src.down == 1:

@@ -2,6 +2,21 @@
 
 package matrix
 
+// multiplySSE2 is multiplyGo for a 6×4 tile.
+//
+//go:noescape
+func multiplySSE2(a *float64, b *float64, c *float64, rows int, depth int, bStep int, bCols *[8]int, cCols *[8]int, add bool)
+
+// peakSSE2 does the arithmetic of a full tile and no loads. It is the benchmarks' yardstick.
+//
+//go:noescape
+func peakSSE2(depth int)
+
+// multiply32SSE2 is a kernel32's multiply for a 12×4 tile.
+//
+//go:noescape
+func multiply32SSE2(a *float32, b *float32, c *float64, rows int, depth int, cStride int, add bool)
+
 // multiplyAVX2 is multiplyGo for a 12×4 tile.
 //
 //go:noescape
@@ -31,6 +46,26 @@ func peakAVX512(depth int)
 //
 //go:noescape
 func multiply32AVX512(a *float32, b *float32, c *float64, rows int, depth int, cStride int, add bool)
+
+// packPlainSSE2 is a squarePacker's loop for a source whose columns are contiguous.
+//
+//go:noescape
+func packPlainSSE2(dst *float64, dstStride int, alpha float64, src *float64, srcStride int, rows int, cols int)
+
+// packTransposedSSE2 is a squarePacker's loop for a source whose rows are contiguous.
+//
+//go:noescape
+func packTransposedSSE2(dst *float64, dstStride int, alpha float64, src *float64, srcStride int, rows int, cols int)
+
+// narrowPlainSSE2 is a squarePacker's loop for a source whose columns are contiguous.
+//
+//go:noescape
+func narrowPlainSSE2(dst *float32, dstStride int, alpha float64, src *float64, srcStride int, rows int, cols int)
+
+// narrowTransposedSSE2 is a squarePacker's loop for a source whose rows are contiguous.
+//
+//go:noescape
+func narrowTransposedSSE2(dst *float32, dstStride int, alpha float64, src *float64, srcStride int, rows int, cols int)
 
 // packPlainAVX2 is a squarePacker's loop for a source whose columns are contiguous.
 //

@@ -74,17 +74,23 @@ done3:
 loop6:
 	FMOVQ 0(R0), F24
 	FMOVD (R1)(R9), F28
-	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc931e // fmul v30.2d, v24.2d, v28.d[0]
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
 	FMOVD (R1)(R10), F29
-	WORD $0x4fdd1304 // fmla v4.2d, v24.2d, v29.d[0]
-	FMOVD (R1)(R11), F30
-	WORD $0x4fde1308 // fmla v8.2d, v24.2d, v30.d[0]
-	FMOVD (R1)(R12), F31
-	WORD $0x4fdf130c // fmla v12.2d, v24.2d, v31.d[0]
+	WORD $0x4fdd931e // fmul v30.2d, v24.2d, v29.d[0]
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	FMOVD (R1)(R11), F28
+	WORD $0x4fdc931e // fmul v30.2d, v24.2d, v28.d[0]
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	FMOVD (R1)(R12), F29
+	WORD $0x4fdd931e // fmul v30.2d, v24.2d, v29.d[0]
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
 	FMOVD (R1)(R13), F28
-	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
+	WORD $0x4fdc931e // fmul v30.2d, v24.2d, v28.d[0]
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
 	FMOVD (R1)(R14), F29
-	WORD $0x4fdd1314 // fmla v20.2d, v24.2d, v29.d[0]
+	WORD $0x4fdd931e // fmul v30.2d, v24.2d, v29.d[0]
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
 	ADD $64, R0
 	ADD R5, R1
 	SUBS $1, R4
@@ -194,23 +200,35 @@ done11:
 loop14:
 	FLDPQ 0(R0), (F24, F25)
 	FMOVD (R1)(R9), F28
-	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc931e // fmul v30.2d, v24.2d, v28.d[0]
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	WORD $0x4fdc933f // fmul v31.2d, v25.2d, v28.d[0]
+	WORD $0x4e7fd421 // fadd v1.2d, v1.2d, v31.2d
 	FMOVD (R1)(R10), F29
-	WORD $0x4fdd1304 // fmla v4.2d, v24.2d, v29.d[0]
-	WORD $0x4fdd1325 // fmla v5.2d, v25.2d, v29.d[0]
-	FMOVD (R1)(R11), F30
-	WORD $0x4fde1308 // fmla v8.2d, v24.2d, v30.d[0]
-	WORD $0x4fde1329 // fmla v9.2d, v25.2d, v30.d[0]
-	FMOVD (R1)(R12), F31
-	WORD $0x4fdf130c // fmla v12.2d, v24.2d, v31.d[0]
-	WORD $0x4fdf132d // fmla v13.2d, v25.2d, v31.d[0]
+	WORD $0x4fdd931e // fmul v30.2d, v24.2d, v29.d[0]
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x4fdd933f // fmul v31.2d, v25.2d, v29.d[0]
+	WORD $0x4e7fd4a5 // fadd v5.2d, v5.2d, v31.2d
+	FMOVD (R1)(R11), F28
+	WORD $0x4fdc931e // fmul v30.2d, v24.2d, v28.d[0]
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4fdc933f // fmul v31.2d, v25.2d, v28.d[0]
+	WORD $0x4e7fd529 // fadd v9.2d, v9.2d, v31.2d
+	FMOVD (R1)(R12), F29
+	WORD $0x4fdd931e // fmul v30.2d, v24.2d, v29.d[0]
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4fdd933f // fmul v31.2d, v25.2d, v29.d[0]
+	WORD $0x4e7fd5ad // fadd v13.2d, v13.2d, v31.2d
 	FMOVD (R1)(R13), F28
-	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
+	WORD $0x4fdc931e // fmul v30.2d, v24.2d, v28.d[0]
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4fdc933f // fmul v31.2d, v25.2d, v28.d[0]
+	WORD $0x4e7fd631 // fadd v17.2d, v17.2d, v31.2d
 	FMOVD (R1)(R14), F29
-	WORD $0x4fdd1314 // fmla v20.2d, v24.2d, v29.d[0]
-	WORD $0x4fdd1335 // fmla v21.2d, v25.2d, v29.d[0]
+	WORD $0x4fdd931e // fmul v30.2d, v24.2d, v29.d[0]
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4fdd933f // fmul v31.2d, v25.2d, v29.d[0]
+	WORD $0x4e7fd6b5 // fadd v21.2d, v21.2d, v31.2d
 	ADD $64, R0
 	ADD R5, R1
 	SUBS $1, R4
@@ -339,29 +357,47 @@ loop22:
 	FLDPQ 0(R0), (F24, F25)
 	FMOVQ 32(R0), F26
 	FMOVD (R1)(R9), F28
-	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc931e // fmul v30.2d, v24.2d, v28.d[0]
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	WORD $0x4fdc933f // fmul v31.2d, v25.2d, v28.d[0]
+	WORD $0x4e7fd421 // fadd v1.2d, v1.2d, v31.2d
+	WORD $0x4fdc935e // fmul v30.2d, v26.2d, v28.d[0]
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
 	FMOVD (R1)(R10), F29
-	WORD $0x4fdd1304 // fmla v4.2d, v24.2d, v29.d[0]
-	WORD $0x4fdd1325 // fmla v5.2d, v25.2d, v29.d[0]
-	WORD $0x4fdd1346 // fmla v6.2d, v26.2d, v29.d[0]
-	FMOVD (R1)(R11), F30
-	WORD $0x4fde1308 // fmla v8.2d, v24.2d, v30.d[0]
-	WORD $0x4fde1329 // fmla v9.2d, v25.2d, v30.d[0]
-	WORD $0x4fde134a // fmla v10.2d, v26.2d, v30.d[0]
-	FMOVD (R1)(R12), F31
-	WORD $0x4fdf130c // fmla v12.2d, v24.2d, v31.d[0]
-	WORD $0x4fdf132d // fmla v13.2d, v25.2d, v31.d[0]
-	WORD $0x4fdf134e // fmla v14.2d, v26.2d, v31.d[0]
+	WORD $0x4fdd931e // fmul v30.2d, v24.2d, v29.d[0]
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x4fdd933f // fmul v31.2d, v25.2d, v29.d[0]
+	WORD $0x4e7fd4a5 // fadd v5.2d, v5.2d, v31.2d
+	WORD $0x4fdd935e // fmul v30.2d, v26.2d, v29.d[0]
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	FMOVD (R1)(R11), F28
+	WORD $0x4fdc931e // fmul v30.2d, v24.2d, v28.d[0]
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4fdc933f // fmul v31.2d, v25.2d, v28.d[0]
+	WORD $0x4e7fd529 // fadd v9.2d, v9.2d, v31.2d
+	WORD $0x4fdc935e // fmul v30.2d, v26.2d, v28.d[0]
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	FMOVD (R1)(R12), F29
+	WORD $0x4fdd931e // fmul v30.2d, v24.2d, v29.d[0]
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4fdd933f // fmul v31.2d, v25.2d, v29.d[0]
+	WORD $0x4e7fd5ad // fadd v13.2d, v13.2d, v31.2d
+	WORD $0x4fdd935e // fmul v30.2d, v26.2d, v29.d[0]
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
 	FMOVD (R1)(R13), F28
-	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
+	WORD $0x4fdc931e // fmul v30.2d, v24.2d, v28.d[0]
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4fdc933f // fmul v31.2d, v25.2d, v28.d[0]
+	WORD $0x4e7fd631 // fadd v17.2d, v17.2d, v31.2d
+	WORD $0x4fdc935e // fmul v30.2d, v26.2d, v28.d[0]
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
 	FMOVD (R1)(R14), F29
-	WORD $0x4fdd1314 // fmla v20.2d, v24.2d, v29.d[0]
-	WORD $0x4fdd1335 // fmla v21.2d, v25.2d, v29.d[0]
-	WORD $0x4fdd1356 // fmla v22.2d, v26.2d, v29.d[0]
+	WORD $0x4fdd931e // fmul v30.2d, v24.2d, v29.d[0]
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4fdd933f // fmul v31.2d, v25.2d, v29.d[0]
+	WORD $0x4e7fd6b5 // fadd v21.2d, v21.2d, v31.2d
+	WORD $0x4fdd935e // fmul v30.2d, v26.2d, v29.d[0]
+	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
 	ADD $64, R0
 	ADD R5, R1
 	SUBS $1, R4
@@ -506,35 +542,59 @@ loop29:
 	FLDPQ 0(R0), (F24, F25)
 	FLDPQ 32(R0), (F26, F27)
 	FMOVD (R1)(R9), F28
-	WORD $0x4fdc1300 // fmla v0.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1321 // fmla v1.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1342 // fmla v2.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1363 // fmla v3.2d, v27.2d, v28.d[0]
+	WORD $0x4fdc931e // fmul v30.2d, v24.2d, v28.d[0]
+	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
+	WORD $0x4fdc933f // fmul v31.2d, v25.2d, v28.d[0]
+	WORD $0x4e7fd421 // fadd v1.2d, v1.2d, v31.2d
+	WORD $0x4fdc935e // fmul v30.2d, v26.2d, v28.d[0]
+	WORD $0x4e7ed442 // fadd v2.2d, v2.2d, v30.2d
+	WORD $0x4fdc937f // fmul v31.2d, v27.2d, v28.d[0]
+	WORD $0x4e7fd463 // fadd v3.2d, v3.2d, v31.2d
 	FMOVD (R1)(R10), F29
-	WORD $0x4fdd1304 // fmla v4.2d, v24.2d, v29.d[0]
-	WORD $0x4fdd1325 // fmla v5.2d, v25.2d, v29.d[0]
-	WORD $0x4fdd1346 // fmla v6.2d, v26.2d, v29.d[0]
-	WORD $0x4fdd1367 // fmla v7.2d, v27.2d, v29.d[0]
-	FMOVD (R1)(R11), F30
-	WORD $0x4fde1308 // fmla v8.2d, v24.2d, v30.d[0]
-	WORD $0x4fde1329 // fmla v9.2d, v25.2d, v30.d[0]
-	WORD $0x4fde134a // fmla v10.2d, v26.2d, v30.d[0]
-	WORD $0x4fde136b // fmla v11.2d, v27.2d, v30.d[0]
-	FMOVD (R1)(R12), F31
-	WORD $0x4fdf130c // fmla v12.2d, v24.2d, v31.d[0]
-	WORD $0x4fdf132d // fmla v13.2d, v25.2d, v31.d[0]
-	WORD $0x4fdf134e // fmla v14.2d, v26.2d, v31.d[0]
-	WORD $0x4fdf136f // fmla v15.2d, v27.2d, v31.d[0]
+	WORD $0x4fdd931e // fmul v30.2d, v24.2d, v29.d[0]
+	WORD $0x4e7ed484 // fadd v4.2d, v4.2d, v30.2d
+	WORD $0x4fdd933f // fmul v31.2d, v25.2d, v29.d[0]
+	WORD $0x4e7fd4a5 // fadd v5.2d, v5.2d, v31.2d
+	WORD $0x4fdd935e // fmul v30.2d, v26.2d, v29.d[0]
+	WORD $0x4e7ed4c6 // fadd v6.2d, v6.2d, v30.2d
+	WORD $0x4fdd937f // fmul v31.2d, v27.2d, v29.d[0]
+	WORD $0x4e7fd4e7 // fadd v7.2d, v7.2d, v31.2d
+	FMOVD (R1)(R11), F28
+	WORD $0x4fdc931e // fmul v30.2d, v24.2d, v28.d[0]
+	WORD $0x4e7ed508 // fadd v8.2d, v8.2d, v30.2d
+	WORD $0x4fdc933f // fmul v31.2d, v25.2d, v28.d[0]
+	WORD $0x4e7fd529 // fadd v9.2d, v9.2d, v31.2d
+	WORD $0x4fdc935e // fmul v30.2d, v26.2d, v28.d[0]
+	WORD $0x4e7ed54a // fadd v10.2d, v10.2d, v30.2d
+	WORD $0x4fdc937f // fmul v31.2d, v27.2d, v28.d[0]
+	WORD $0x4e7fd56b // fadd v11.2d, v11.2d, v31.2d
+	FMOVD (R1)(R12), F29
+	WORD $0x4fdd931e // fmul v30.2d, v24.2d, v29.d[0]
+	WORD $0x4e7ed58c // fadd v12.2d, v12.2d, v30.2d
+	WORD $0x4fdd933f // fmul v31.2d, v25.2d, v29.d[0]
+	WORD $0x4e7fd5ad // fadd v13.2d, v13.2d, v31.2d
+	WORD $0x4fdd935e // fmul v30.2d, v26.2d, v29.d[0]
+	WORD $0x4e7ed5ce // fadd v14.2d, v14.2d, v30.2d
+	WORD $0x4fdd937f // fmul v31.2d, v27.2d, v29.d[0]
+	WORD $0x4e7fd5ef // fadd v15.2d, v15.2d, v31.2d
 	FMOVD (R1)(R13), F28
-	WORD $0x4fdc1310 // fmla v16.2d, v24.2d, v28.d[0]
-	WORD $0x4fdc1331 // fmla v17.2d, v25.2d, v28.d[0]
-	WORD $0x4fdc1352 // fmla v18.2d, v26.2d, v28.d[0]
-	WORD $0x4fdc1373 // fmla v19.2d, v27.2d, v28.d[0]
+	WORD $0x4fdc931e // fmul v30.2d, v24.2d, v28.d[0]
+	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
+	WORD $0x4fdc933f // fmul v31.2d, v25.2d, v28.d[0]
+	WORD $0x4e7fd631 // fadd v17.2d, v17.2d, v31.2d
+	WORD $0x4fdc935e // fmul v30.2d, v26.2d, v28.d[0]
+	WORD $0x4e7ed652 // fadd v18.2d, v18.2d, v30.2d
+	WORD $0x4fdc937f // fmul v31.2d, v27.2d, v28.d[0]
+	WORD $0x4e7fd673 // fadd v19.2d, v19.2d, v31.2d
 	FMOVD (R1)(R14), F29
-	WORD $0x4fdd1314 // fmla v20.2d, v24.2d, v29.d[0]
-	WORD $0x4fdd1335 // fmla v21.2d, v25.2d, v29.d[0]
-	WORD $0x4fdd1356 // fmla v22.2d, v26.2d, v29.d[0]
-	WORD $0x4fdd1377 // fmla v23.2d, v27.2d, v29.d[0]
+	WORD $0x4fdd931e // fmul v30.2d, v24.2d, v29.d[0]
+	WORD $0x4e7ed694 // fadd v20.2d, v20.2d, v30.2d
+	WORD $0x4fdd933f // fmul v31.2d, v25.2d, v29.d[0]
+	WORD $0x4e7fd6b5 // fadd v21.2d, v21.2d, v31.2d
+	WORD $0x4fdd935e // fmul v30.2d, v26.2d, v29.d[0]
+	WORD $0x4e7ed6d6 // fadd v22.2d, v22.2d, v30.2d
+	WORD $0x4fdd937f // fmul v31.2d, v27.2d, v29.d[0]
+	WORD $0x4e7fd6f7 // fadd v23.2d, v23.2d, v31.2d
 	ADD $64, R0
 	ADD R5, R1
 	SUBS $1, R4

@@ -14,7 +14,7 @@ const (
 	blockDepth = 256
 )
 
-// A Multiplier computes products. Each entry is one chain of fused multiply-adds
+// A Multiplier computes products. Each entry is a sum of rounded products, added
 // in the order of the inner index, so the bits do not depend on the kernel.
 // It owns at most half a megabyte of scratch, plus a kilobyte for each column
 // of a Mul32 product, and is not for concurrent use.

@@ -59,7 +59,7 @@ func naive(c Dense, alpha float64, a, b Operand, depth int, add bool) {
 				sum = c.At(i, j)
 			}
 			for k := range depth {
-				sum = math.FMA(alpha*entry(a, i, k), entry(b, k, j), sum)
+				sum += float64(alpha * entry(a, i, k) * entry(b, k, j))
 			}
 			c.Set(i, j, sum)
 		}

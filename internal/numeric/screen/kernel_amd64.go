@@ -2,6 +2,26 @@
 
 package screen
 
+// momentsSSE2 is moments for whole vectors of rows.
+//
+//go:noescape
+func momentsSSE2(aa []float64, ab []float64, bb []float64, a []float64, b []float64, weight float64)
+
+// quantiseSSE2 is quantise for whole vectors of rows.
+//
+//go:noescape
+func quantiseSSE2(dst []uint32, stride int, sizes []int32, src *[4][]float64, weights *[4]float64)
+
+// sweepSSE2 is sweep for at least one word and one panel.
+//
+//go:noescape
+func sweepSSE2(sums []int32, hits []uint64, tile []uint32, panels []uint32, stride int, cols []int32, thresholds *[8]int32, add bool)
+
+// gapsSSE2 is gaps for at least one weight.
+//
+//go:noescape
+func gapsSSE2(weights []float64, ai []float64, aj []float64, bi []float64, bj []float64) (square float64, withI float64, withJ float64)
+
 // momentsAVX2 is moments for whole vectors of rows.
 //
 //go:noescape

@@ -1,4 +1,4 @@
-// Command amd64 writes the AVX2 and AVX-512 kernels of the package that -pkg names, as avo writes one file a run.
+// Command amd64 writes the SSE2, AVX2 and AVX-512 kernels of the package that -pkg names, as avo writes one file a run.
 // Each performs the operations of its Go twin, in the same order.
 package main
 
@@ -29,9 +29,9 @@ type target struct {
 	bytes int
 }
 
-var avx2, avx512 = target{"AVX2", 32}, target{"AVX512", 64}
+var sse2, avx2, avx512 = target{"SSE2", 16}, target{"AVX2", 32}, target{"AVX512", 64}
 
-var targets = []target{avx2, avx512}
+var targets = []target{sse2, avx2, avx512}
 
 // lanes is the number of float64s in a vector.
 func (t target) lanes() int { return t.bytes / 8 }
@@ -41,8 +41,22 @@ func (t target) vec(i int) reg.Register  { return vector(i, t.bytes) }
 func (t target) half(i int) reg.Register { return vector(i, t.bytes/2) }
 
 func vector(i, bytes int) reg.Register {
-	spec := map[int]reg.Spec{16: reg.S128, 32: reg.S256, 64: reg.S512}[bytes]
+	spec := map[int]reg.Spec{8: reg.S128, 16: reg.S128, 32: reg.S256, 64: reg.S512}[bytes]
 	return reg.Vector.Lookup(reg.Index(i), spec)
+}
+
+// fresh returns a new virtual register.
+func (t target) fresh() reg.VecVirtual {
+	return map[target]func() reg.VecVirtual{sse2: XMM, avx2: YMM, avx512: ZMM}[t]()
+}
+
+// scalar addresses a float64 argument.
+func scalar(name string) Mem {
+	arg, err := Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return arg.Addr
 }
 
 // define starts the target's form of a function, whose comment continues with doc.
@@ -53,9 +67,16 @@ func (t target) define(name, signature, doc string) {
 }
 
 // leave returns from a kernel.
-func leave() {
-	VZEROUPPER()
+func (t target) leave() {
+	t.clearUpperHalves()
 	RET()
+}
+
+// clearUpperHalves spares the SSE2 code that follows a kernel a penalty.
+func (t target) clearUpperHalves() {
+	if t != sse2 {
+		VZEROUPPER()
+	}
 }
 
 // Each of these loads an argument into a new register.

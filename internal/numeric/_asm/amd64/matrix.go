@@ -11,6 +11,9 @@ import (
 // tileVectors is the height of a full tile, in vectors.
 const tileVectors = 3
 
+// lastVector of a column of a stays in memory when its register is needed for the products.
+const lastVector = tileVectors - 1
+
 func matrixKernels() {
 	laneNumbers := GLOBL("laneNumbers", RODATA|NOPTR)
 	for lane := range 8 {
@@ -21,14 +24,16 @@ func matrixKernels() {
 		t.peak()
 		t.multiply32()
 	}
-	for _, size := range []int{8, 4} {
-		packPlain(size)
-		packTransposed(size)
+	for _, t := range []target{sse2, avx2} {
+		for _, size := range []int{8, 4} {
+			t.packPlain(size)
+			t.packTransposed(size)
+		}
 	}
 }
 
 // cols is the width of a tile.
-func (t target) cols() int { return t.lanes() }
+func (t target) cols() int { return max(t.lanes(), 4) }
 
 // The registers hold the sums, then a column of a, then an entry of b.
 func (t target) sum(v, j int) reg.Register  { return t.vec(j*tileVectors + v) }
@@ -66,32 +71,55 @@ func (t target) multiply(laneNumbers Mem) {
 		ifAdding(label+"Start", func() { t.moveSums(vectors, laneNumbers, false) })
 		t.accumulate(vectors, label+"Step")
 		t.moveSums(vectors, laneNumbers, true)
-		leave()
+		t.leave()
 	})
 }
 
 func (t target) clearSums(vectors int) {
 	for j := range t.cols() {
 		for v := range vectors {
-			VXORPD(t.sum(v, j), t.sum(v, j), t.sum(v, j))
+			t.zero(t.sum(v, j))
 		}
 	}
 }
 
-// moveSums loads the sums from c or stores them to it. The last vector of each
-// column is masked, since the tile may end inside it.
-func (t target) moveSums(vectors int, laneNumbers Mem, store bool) {
-	last, mask, live := vectors-1, t.aVector(0), word("rows")
-	SUBQ(U8(last*t.lanes()), live)
+// partialMove returns a function that loads or stores the first live lanes of a vector.
+func (t target) partialMove(live reg.Register, laneNumbers Mem, store bool) func(from, to Op) {
+	if t == sse2 {
+		// The upper lane has the address of the last live entry. It is stored first, so the lower lane has the last word.
+		return func(from, to Op) {
+			if store {
+				MOVHPD(from, lastOf(to.(Mem), live))
+				MOVLPD(from, to)
+			} else {
+				MOVQ(from, to)
+				MOVHPD(lastOf(from.(Mem), live), to)
+			}
+		}
+	}
+	mask := t.aVector(0)
 	VMOVQ(live, mask.(reg.Vec).AsX())
 	VPBROADCASTQ(mask.(reg.Vec).AsX(), mask)
-	masked := func(from, to Op) { VMASKMOVPD(from, mask, to) }
 	if t == avx512 {
 		VPCMPGTQ(laneNumbers, mask, reg.K1)
-		masked = func(from, to Op) { VMOVUPD(from, reg.K1, to) }
-	} else {
-		VPCMPGTQ(laneNumbers, mask, mask)
+		return func(from, to Op) { t.move(from, reg.K1, to) }
 	}
+	VPCMPGTQ(laneNumbers, mask, mask)
+	return func(from, to Op) { VMASKMOVPD(from, mask, to) }
+}
+
+// lastOf addresses the last of count float64s that start at first.
+func lastOf(first Mem, count reg.Register) Mem {
+	start := GP64()
+	LEAQ(first, start)
+	return indexed(start, count).Offset(-8)
+}
+
+// moveSums loads the sums from c or stores them to it. The tile may end inside the last vector of each column.
+func (t target) moveSums(vectors int, laneNumbers Mem, store bool) {
+	last, live := vectors-1, word("rows")
+	SUBQ(U8(last*t.lanes()), live)
+	masked := t.partialMove(live, laneNumbers, store)
 	c, cCols, column := word("c"), word("cCols"), GP64()
 	for j := range t.cols() {
 		MOVQ(Mem{Base: cCols, Disp: 8 * j}, column)
@@ -105,7 +133,7 @@ func (t target) moveSums(vectors int, laneNumbers Mem, store bool) {
 			if v == last {
 				masked(from, to)
 			} else {
-				VMOVUPD(from, to)
+				t.move(from, to)
 			}
 		}
 	}
@@ -121,12 +149,10 @@ func (t target) accumulate(vectors int, loop string) {
 	}
 	a, b, bStep, depth := word("a"), word("b"), word("bStep"), word("depth")
 	Label(loop)
-	for v := range vectors {
-		VMOVUPD(Mem{Base: a, Disp: v * t.bytes}, t.aVector(v))
-	}
+	entries := t.loadColumn(a, vectors, lastVector)
 	for j, column := range columns {
-		VBROADCASTSD(indexed(b, column), t.bEntry())
-		t.addColumn(vectors, j)
+		t.splat(indexed(b, column), t.bEntry())
+		t.addColumn(entries, j)
 	}
 	PREFETCHT1(Mem{Base: b, Disp: 128}) // if b is transposed, a later tile's columns
 	ADDQ(U32(tileVectors*t.bytes), a)
@@ -135,9 +161,38 @@ func (t target) accumulate(vectors int, loop string) {
 	JNZ(LabelRef(loop))
 }
 
-func (t target) addColumn(vectors, j int) {
+// loadColumn returns the vectors of a column of a, of which so many are held in registers.
+func (t target) loadColumn(a reg.Register, vectors, held int) (entries []Op) {
 	for v := range vectors {
-		VFMADD231PD(t.aVector(v), t.bEntry(), t.sum(v, j))
+		entries = append(entries, t.at(a, v))
+		if v < held {
+			t.move(entries[v], t.aVector(v))
+			entries[v] = t.aVector(v)
+		}
+	}
+	return entries
+}
+
+// addColumn adds entries times b's entry to column j of the sums. It does not fuse the two steps,
+// as a processor without FMA could not give the same bits in any tolerable time.
+func (t target) addColumn(entries []Op, j int) {
+	product := t.aVector(lastVector)
+	for v, entry := range entries {
+		t.mul(entry, t.bEntry(), product)
+		t.add(product, t.sum(v, j), t.sum(v, j))
+	}
+}
+
+// addColumn32 is addColumn in float32. Only a bound rests on it, so it fuses where it can.
+func (t target) addColumn32(entries []Op, j int) {
+	product := t.aVector(lastVector)
+	for v, entry := range entries {
+		if t == sse2 {
+			t.commuting(VMULPS, MULPS, []Op{entry, t.bEntry(), product})
+			ADDPS(product, t.sum(v, j))
+		} else {
+			VFMADD231PS(entry, t.bEntry(), t.sum(v, j))
+		}
 	}
 }
 
@@ -145,16 +200,16 @@ func (t target) peak() {
 	t.define("peak", "(depth int)", "does the arithmetic of a full tile and no loads. It is the benchmarks' yardstick.")
 	t.clearSums(tileVectors)
 	for v := range tileVectors + 1 {
-		VXORPD(t.aVector(v), t.aVector(v), t.aVector(v))
+		t.zero(t.aVector(v))
 	}
 	depth := word("depth")
 	Label("step")
 	for j := range t.cols() {
-		t.addColumn(tileVectors, j)
+		t.addColumn([]Op{t.aVector(0), t.aVector(1), t.aVector(0)}, j)
 	}
 	DECQ(depth)
 	JNZ(LabelRef("step"))
-	leave()
+	t.leave()
 }
 
 // maxRun is the distance between the columns of b in a float32 tile.
@@ -167,14 +222,14 @@ func (t target) multiply32() {
 		t.clearSums(vectors)
 		a, b, depth := word("a"), word("b"), word("depth")
 		Label(label + "Step")
-		for v := range vectors {
-			VMOVUPS(Mem{Base: a, Disp: v * t.bytes}, t.aVector(v))
+		held := tileVectors
+		if t == sse2 {
+			held = lastVector
 		}
+		entries := t.loadColumn(a, vectors, held)
 		for j := range t.cols() {
-			VBROADCASTSS(Mem{Base: b, Disp: 4 * j * maxRun}, t.bEntry())
-			for v := range vectors {
-				VFMADD231PS(t.aVector(v), t.bEntry(), t.sum(v, j))
-			}
+			t.splat32(Mem{Base: b, Disp: 4 * j * maxRun}, t.bEntry())
+			t.addColumn32(entries, j)
 		}
 		ADDQ(U32(tileVectors*t.bytes), a)
 		ADDQ(U8(4), b)
@@ -189,23 +244,19 @@ func (t target) multiply32() {
 // widenSums stores the sums in c as float64, or adds them to it, and returns from the kernel.
 func (t target) widenSums(vectors int, add bool) {
 	c, stride, wide := word("c"), word("cStride"), t.bEntry()
-	extract := func(ops ...Op) { VEXTRACTF128(ops[0], ops[1], ops[2]) }
-	if t == avx512 {
-		extract = VEXTRACTF64X4
-	}
 	for j := range t.cols() {
 		for part := range 2 * vectors {
 			sum, entries := j*tileVectors+part/2, Mem{Base: c, Disp: part * t.bytes}
 			if part%2 == 1 {
-				extract(U8(1), t.vec(sum), t.half(sum))
+				t.upperHalf(sum, sum)
 			}
-			VCVTPS2PD(t.half(sum), wide)
+			t.either(VCVTPS2PD, CVTPS2PD, t.half(sum), wide)
 			if add {
-				VADDPD(entries, wide, wide)
+				t.add(entries, wide, wide)
 			}
-			VMOVUPD(wide, entries)
+			t.move(wide, entries)
 		}
 		LEAQ(indexed(c, stride), c)
 	}
-	leave()
+	t.leave()
 }

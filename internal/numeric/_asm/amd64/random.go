@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -16,7 +17,7 @@ const (
 )
 
 // chains is how many vectors of pairs are transformed side by side, to hide latency.
-func (t target) chains() int { return t.lanes() / 2 }
+func (t target) chains() int { return max(t.lanes()/2, 2) }
 
 func randomKernels() {
 	declareConstants()
@@ -48,26 +49,26 @@ func (t target) rotate(by uint8, src, dst reg.Register) {
 		VPROLQ(U8(by), src, dst)
 		return
 	}
-	VPSLLQ(U8(by), src, dst)
-	VPSRLQ(U8(64-by), src, src)
-	VORPD(src, dst, dst)
+	t.shiftLeft(U8(by), src, dst)
+	t.shiftRight(U8(64-by), src, src)
+	t.or(src, dst, dst)
 }
 
 // advance takes one step of xoshiro256.
 func (t target) advance(s []reg.Register, mixed, shifted reg.Register) {
 	Comment("Advance the state.")
-	VPSLLQ(U8(17), s[1], shifted)
-	VXORPD(s[1], s[3], mixed)
+	t.shiftLeft(U8(17), s[1], shifted)
+	t.xor(s[1], s[3], mixed)
 	if t == avx512 {
 		const xorOfThree = U8(0x96)
 		VPTERNLOGQ(xorOfThree, s[0], s[2], s[1])
 		VPTERNLOGQ(xorOfThree, s[0], shifted, s[2])
 	} else {
-		VXORPD(s[0], s[2], s[2])
-		VXORPD(s[2], s[1], s[1])
-		VXORPD(shifted, s[2], s[2])
+		t.xor(s[0], s[2], s[2])
+		t.xor(s[2], s[1], s[1])
+		t.xor(shifted, s[2], s[2])
 	}
-	VXORPD(mixed, s[0], s[0])
+	t.xor(mixed, s[0], s[0])
 	t.rotate(45, mixed, s[3])
 }
 
@@ -76,42 +77,38 @@ func (t target) uniform() {
 	state := Mem{Base: word("s")}
 	s := []reg.Register{t.vec(0), t.vec(1), t.vec(2), t.vec(3)}
 	bits, temp, ones, offset, scale := t.vec(4), t.vec(5), t.vec(6), t.vec(7), t.vec(8)
-	VBROADCASTSD(one, ones)
-	VBROADCASTSD(almostOne, offset)
-	scaleArg, err := Param("scale").Resolve()
-	if err != nil {
-		panic(err)
-	}
-	VBROADCASTSD(scaleArg.Addr, scale)
+	t.splat(one, ones)
+	t.splat(almostOne, offset)
+	t.splat(scalar("scale"), scale)
 
-	for part, loop := range []string{"lanes", "upperLanes"}[:rowBytes/t.bytes] {
-		dst, left := base("dst"), length("dst")
+	for part := range rowBytes / t.bytes {
+		dst, left, loop := base("dst"), length("dst"), fmt.Sprint("part", part)
 		for i := range s {
-			VMOVUPD(state.Offset(i*rowBytes+part*t.bytes), s[i])
+			t.move(state.Offset(i*rowBytes+part*t.bytes), s[i])
 		}
 		Label(loop)
-		VPADDQ(s[3], s[0], temp)
+		t.addInt64(s[3], s[0], temp)
 		t.rotate(23, temp, bits)
-		VPADDQ(s[0], bits, bits)
+		t.addInt64(s[0], bits, bits)
 
 		t.advance(s, temp, t.vec(9))
 
 		Comment("scale * signedUnit(word)")
-		VPSLLQ(U8(63), bits, temp)
-		VPSRLQ(U8(12), bits, bits)
-		VORPD(ones, bits, bits)
-		VSUBPD(offset, bits, bits)
-		VORPD(temp, bits, bits)
-		VMULPD(scale, bits, bits)
-		VMOVUPD(bits, Mem{Base: dst, Disp: part * t.bytes})
+		t.shiftLeft(U8(63), bits, temp)
+		t.shiftRight(U8(12), bits, bits)
+		t.or(ones, bits, bits)
+		t.sub(offset, bits, bits)
+		t.or(temp, bits, bits)
+		t.mul(scale, bits, bits)
+		t.move(bits, Mem{Base: dst, Disp: part * t.bytes})
 		ADDQ(U8(rowBytes), dst)
 		SUBQ(U8(rowBytes/8), left)
 		JG(LabelRef(loop))
 		for i := range s {
-			VMOVUPD(s[i], state.Offset(i*rowBytes+part*t.bytes))
+			t.move(s[i], state.Offset(i*rowBytes+part*t.bytes))
 		}
 	}
-	leave()
+	t.leave()
 }
 
 // A group is one operand for each chain.
@@ -127,7 +124,7 @@ func (t target) group(index int) group {
 
 // constant loads a value for all chains. It is valid until the next call.
 func (t target) constant(m Mem) group {
-	VBROADCASTSD(m, t.vec(0))
+	t.splat(m, t.vec(0))
 	return slices.Repeat(group{t.vec(0)}, t.chains())
 }
 
@@ -145,71 +142,75 @@ func each(instruction func(...Op), operands ...group) {
 // horner evaluates one of the Go package's series at x.
 func (t target) horner(series string, terms int, x, sum group) {
 	first := NewDataAddr(Symbol{Name: "·" + series}, 0)
-	each(VMOVAPD, t.constant(first), sum)
+	each(t.move, t.constant(first), sum)
 	for i := 1; i < terms; i++ {
-		each(VFMADD213PD, t.constant(first.Offset(8*i)), x, sum)
+		each(t.mul, x, sum, sum)
+		each(t.add, t.constant(first.Offset(8*i)), sum, sum)
 	}
 }
 
 func (t target) boxMuller() {
 	t.define("boxMuller", "(values []float64)", "is boxMullerGo for a positive number of batches.")
 	values, left := base("values"), length("values")
-	var u, v group
-	for chain := range t.chains() {
-		at := chain * t.bytes
-		first := Mem{Base: values, Disp: at + at/rowBytes*rowBytes}
-		u, v = append(u, first), append(v, first.Offset(rowBytes))
-	}
+	step := 2 * max(t.chains()*t.bytes, rowBytes)
 	Label("pairs")
-	t.turn(t.radius(u), u, v)
-	step := 2 * t.chains() * t.bytes
+	for part := 0; 2*part < step; part += t.chains() * t.bytes {
+		var u, v group
+		for chain := range t.chains() {
+			at := part + chain*t.bytes
+			first := Mem{Base: values, Disp: at + at/rowBytes*rowBytes}
+			u, v = append(u, first), append(v, first.Offset(rowBytes))
+		}
+		t.turn(t.radius(u), u, v)
+	}
 	ADDQ(U32(step), values)
 	SUBQ(U32(step/8), left)
 	JG(LabelRef("pairs"))
-	leave()
+	t.leave()
 }
 
 // radius returns copysign(sqrt(minusTwoLog(|u|)), u).
 func (t target) radius(u group) group {
 	x, e, temp, sum := t.group(0), t.group(1), t.group(2), t.group(4)
-	each(VANDPD, u, t.constant(notSign), x)
-	each(VPADDQ, t.constant(toSqrtHalf), x, x)
+	each(t.and, u, t.constant(notSign), x)
+	each(t.addInt64, t.constant(toSqrtHalf), x, x)
 
 	Comment("The exponent becomes a float by way of the low bits of 2^52.")
 	for chain := range x {
-		VPSRLQ(U8(52), x[chain], e[chain])
+		t.shiftRight(U8(52), x[chain], e[chain])
 	}
-	each(VORPD, t.constant(twoTo52), e, e)
-	each(VSUBPD, t.constant(exponentZero), e, e)
-	each(VMULPD, t.constant(minusTwoLn2), e, e)
+	each(t.or, t.constant(twoTo52), e, e)
+	each(t.sub, t.constant(exponentZero), e, e)
+	each(t.mul, t.constant(minusTwoLn2), e, e)
 
 	Comment("x = (m-1)/(m+1)")
-	each(VANDPD, t.constant(mantissa), x, x)
-	each(VPADDQ, t.constant(sqrtHalf), x, x)
+	each(t.and, t.constant(mantissa), x, x)
+	each(t.addInt64, t.constant(sqrtHalf), x, x)
 	ones := t.constant(one)
-	each(VADDPD, ones, x, temp)
-	each(VSUBPD, ones, x, x)
-	each(VDIVPD, temp, x, x)
+	each(t.add, ones, x, temp)
+	each(t.sub, ones, x, x)
+	each(t.div, temp, x, x)
 
-	each(VMULPD, x, x, temp)
+	each(t.mul, x, x, temp)
 	t.horner("logSeries", 8, temp, sum)
-	each(VFMADD213PD, e, x, sum)
-	each(VSQRTPD, sum, sum)
-	each(VANDPD, u, t.constant(sign), temp)
-	each(VORPD, temp, sum, sum)
+	each(t.mul, x, sum, sum)
+	each(t.add, e, sum, sum)
+	each(t.sqrt, sum, sum)
+	each(t.and, u, t.constant(sign), temp)
+	each(t.or, temp, sum, sum)
 	return sum
 }
 
 // turn replaces u and v by the point at the given radius and v's angle.
 func (t target) turn(radius, u, v group) {
 	angle, square, sin, cos := t.group(0), t.group(1), t.group(2), t.group(3)
-	each(VMULPD, v, t.constant(halfPi), angle)
-	each(VMULPD, angle, angle, square)
+	each(t.mul, v, t.constant(halfPi), angle)
+	each(t.mul, angle, angle, square)
 	t.horner("sinSeries", 9, square, sin)
 	t.horner("cosSeries", 10, square, cos)
-	each(VMULPD, angle, sin, sin)
-	each(VMULPD, radius, sin, sin)
-	each(VMULPD, radius, cos, cos)
-	each(VMOVUPD, cos, u)
-	each(VMOVUPD, sin, v)
+	each(t.mul, angle, sin, sin)
+	each(t.mul, radius, sin, sin)
+	each(t.mul, radius, cos, cos)
+	each(t.move, cos, u)
+	each(t.move, sin, v)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -34,7 +35,7 @@ func (t target) eachVector(i, n reg.Register, body func()) {
 	Label("test")
 	CMPQ(i, n)
 	JLT(LabelRef("loop"))
-	leave()
+	t.leave()
 }
 
 func (t target) moments() {
@@ -42,14 +43,14 @@ func (t target) moments() {
 	aa, ab, bb, a, b := base("aa"), base("ab"), base("bb"), base("a"), base("b")
 	n, i := length("a"), GP64()
 	weight, x, y, sum := t.vec(0), t.vec(1), t.vec(2), t.vec(3)
-	VBROADCASTSD(Load(Param("weight"), reg.X0), weight)
+	t.splat(scalar("weight"), weight)
 	t.eachVector(i, n, func() {
-		VMULPD(indexed(a, i), weight, x)
-		VMOVUPD(indexed(b, i), y)
+		t.mul(indexed(a, i), weight, x)
+		t.move(indexed(b, i), y)
 		for _, term := range [][3]reg.Register{{aa, x, x}, {ab, x, y}, {bb, y, y}} {
-			VMULPD(term[1], term[2], sum)
-			VADDPD(indexed(term[0], i), sum, sum)
-			VMOVUPD(sum, indexed(term[0], i))
+			t.mul(term[1], term[2], sum)
+			t.add(indexed(term[0], i), sum, sum)
+			t.move(sum, indexed(term[0], i))
 		}
 	})
 }
@@ -62,39 +63,50 @@ func (t target) gaps() {
 	gap, term := t.vec(0), t.vec(1)
 	sum := func(k, part int) int { return 2 + k*parts + part }
 	for i := sum(0, 0); i < sum(3, 0); i++ {
-		VXORPD(t.vec(i), t.vec(i), t.vec(i))
+		t.zero(t.vec(i))
 	}
 	XORQ(l, l)
 	Label("loop")
 	for part := range parts {
 		at := func(p reg.Register) Mem { return Mem{Base: p, Index: l, Scale: 8, Disp: part * t.bytes} }
-		VMOVUPD(at(ai), gap)
-		VSUBPD(at(aj), gap, gap)
-		VMULPD(at(weights), gap, gap)
+		t.move(at(ai), gap)
+		t.sub(at(aj), gap, gap)
+		t.mul(at(weights), gap, gap)
 		for k, factor := range []Op{gap, at(bi), at(bj)} {
-			VMULPD(factor, gap, term)
-			VADDPD(term, t.vec(sum(k, part)), t.vec(sum(k, part)))
+			t.mul(factor, gap, term)
+			t.add(term, t.vec(sum(k, part)), t.vec(sum(k, part)))
 		}
 	}
 	ADDQ(Imm(gapLanes), l)
 	CMPQ(l, n)
 	JLT(LabelRef("loop"))
 	for k := range 3 {
-		upper := vector(sum(k, parts-1), 32)
-		if t == avx512 {
-			upper = reg.Y0
-			VEXTRACTF64X4(Imm(1), t.vec(sum(k, 0)), upper)
+		for half := parts / 2; half > 0; half /= 2 {
+			for part := range half {
+				t.add(t.vec(sum(k, half+part)), t.vec(sum(k, part)), t.vec(sum(k, part)))
+			}
 		}
-		VADDPD(upper, vector(sum(k, 0), 32), reg.Y0)
-		VEXTRACTF128(Imm(1), reg.Y0, reg.X1)
-		VADDPD(reg.X1, reg.X0, reg.X0)
-		VHADDPD(reg.X0, reg.X0, vector(sum(k, 0), 16))
+		for _, wide := range slices.Backward(targets) {
+			if wide.bytes <= t.bytes {
+				t.foldHalves(wide, sum(k, 0))
+			}
+		}
 	}
-	VZEROUPPER()
+	t.clearUpperHalves()
 	for k := range 3 {
 		Store(vector(sum(k, 0), 16), ReturnIndex(k))
 	}
 	RET()
+}
+
+// foldHalves adds the upper half of register i, taken at the width of wide, to its lower half. It overwrites register 0.
+func (t target) foldHalves(wide target, i int) {
+	if wide == sse2 {
+		t.highLanes(wide.vec(i), wide.vec(i), wide.vec(0))
+	} else {
+		wide.upperHalf(i, 0)
+	}
+	t.add(wide.half(0), wide.half(i), wide.half(i))
 }
 
 func (t target) quantise() {
@@ -107,29 +119,23 @@ func (t target) quantise() {
 	for c := range columns {
 		columns[c] = Mem{Base: GP64(), Index: i, Scale: 8}
 		MOVQ(Mem{Base: src, Disp: 24 * c}, columns[c].Base)
-		VBROADCASTSD(Mem{Base: weights, Disp: 8 * c}, t.vec(c))
+		t.splat(Mem{Base: weights, Disp: 8 * c}, t.vec(c))
 	}
 	t.eachVector(i, n, func() {
 		for h := range 2 {
-			VMULPD(columns[2*h], t.vec(2*h), t.vec(4))
-			VMULPD(columns[2*h+1], t.vec(2*h+1), t.vec(5))
-			VADDPD(t.vec(4), t.vec(5), t.vec(4))
-			if t == avx512 {
-				VCVTPD2DQ(t.vec(4), t.half(6+h))
-			} else {
+			t.mul(columns[2*h], t.vec(2*h), t.vec(4))
+			t.mul(columns[2*h+1], t.vec(2*h+1), t.vec(5))
+			t.add(t.vec(4), t.vec(5), t.vec(4))
+			switch t {
+			case sse2:
+				CVTPD2PL(t.vec(4), t.half(6+h))
+			case avx2:
 				VCVTPD2DQY(t.vec(4), t.half(6+h))
+			case avx512:
+				VCVTPD2DQ(t.vec(4), t.half(6+h))
 			}
 		}
-		low, high := t.half(6), t.half(7)
-		size := Mem{Base: sizes, Index: i, Scale: 4}
-		VPABSD(low, t.half(4))
-		VPABSD(high, t.half(5))
-		VPADDD(t.half(4), t.half(5), t.half(4))
-		VPADDD(size, t.half(4), t.half(4))
-		VMOVDQU(t.half(4), size)
-		VPSLLD(Imm(16), high, high)
-		VPBLENDW(Imm(0xaa), high, low, low)
-		VMOVDQU(low, Mem{Base: dst, Index: i, Scale: 4})
+		t.storeWords(t.half(6), t.half(7), Mem{Base: dst, Index: i, Scale: 4}, Mem{Base: sizes, Index: i, Scale: 4})
 
 		next := GP64()
 		LEAQ(Mem{Base: i, Disp: t.bytes / 8}, next)
@@ -140,11 +146,54 @@ func (t target) quantise() {
 	})
 }
 
-// The sums of a tile and a panel are held in registers: the whole panel at once on
-// AVX-512, as two vectors a row, and a quarter at a time on AVX2, as one.
-func (t target) rowVectors() int                { return t.bytes / 32 }
-func (t target) panelSum(r, c int) reg.Register { return t.vec(r*t.rowVectors() + c) }
-func (t target) spare(i int) reg.Register       { return t.vec(tileRows*t.rowVectors() + i) }
+// storeWords joins the int32s of low and high into words, and adds their absolute values to sizes. It overwrites registers 4 and 5.
+func (t target) storeWords(low, high reg.Register, words, sizes Mem) {
+	size, temp := t.half(4), t.half(5)
+	if t != sse2 {
+		VPABSD(low, size)
+		VPABSD(high, temp)
+		t.addInt32(temp, size, size)
+		t.addInt32(sizes, size, size)
+		VMOVDQU(size, sizes)
+		VPSLLD(Imm(16), high, high)
+		VPBLENDW(Imm(0xaa), high, low, low)
+		VMOVDQU(low, words)
+		return
+	}
+	PUNPCKLLQ(high, low)
+	PACKSSLW(low, low)
+	MOVQ(low, words)
+	t.zero(size)
+	PSUBW(low, size)
+	PMAXSW(low, size)
+	PCMPEQW(temp, temp)
+	PMADDWL(temp, size) // minus the sum of each pair
+	MOVQ(sizes, temp)
+	PSUBL(size, temp)
+	MOVQ(temp, sizes)
+}
+
+// A patch is the part of a tile and a panel whose sums are held in registers.
+// That is all of it on AVX-512, a quarter of the columns on AVX2, and half the rows of those on SSE2.
+type patch struct {
+	target
+	row, col      int // where it starts
+	rows, vectors int
+}
+
+func (t target) patches() (all []patch) {
+	shape := map[target]patch{sse2: {rows: 4, vectors: 2}, avx2: {rows: 8, vectors: 1}, avx512: {rows: 8, vectors: 2}}[t]
+	for col := 0; col < panelCols; col += shape.vectors * t.bytes / 4 {
+		for row := 0; row < tileRows; row += shape.rows {
+			all = append(all, patch{t, row, col, shape.rows, shape.vectors})
+		}
+	}
+	return all
+}
+
+func (p patch) total(r, c int) reg.Register { return p.vec(r*p.vectors + c) }
+func (p patch) spare(i int) reg.Register    { return p.vec(p.rows*p.vectors + i) }
+func (p patch) label(name string) string    { return fmt.Sprint(name, p.row*panelCols+p.col) }
 
 func (t target) sweep() {
 	t.define("sweep", "(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols []int32, thresholds *[8]int32, add bool)", "is sweep for at least one word and one panel.")
@@ -154,25 +203,24 @@ func (t target) sweep() {
 	LEAQ(Mem{Base: tile, Index: tileEnd, Scale: 4}, tileEnd)
 
 	Label("panel")
-	for col := 0; col < panelCols; col += t.rowVectors() * t.bytes / 4 {
+	for _, p := range t.patches() {
 		eachSum := func(do func(sum reg.Register, home Mem)) {
-			for r := range tileRows {
-				for c := range t.rowVectors() {
-					do(t.panelSum(r, c), Mem{Base: sums, Disp: r*panelBytes + 4*col + c*t.bytes})
+			for r := range p.rows {
+				for c := range p.vectors {
+					do(p.total(r, c), Mem{Base: sums, Disp: (p.row+r)*panelBytes + 4*p.col + c*t.bytes})
 				}
 			}
 		}
-		fresh, started := fmt.Sprint("fresh", col), fmt.Sprint("started", col)
 		TESTB(add, add)
-		JEQ(LabelRef(fresh))
-		eachSum(func(sum reg.Register, home Mem) { VMOVUPS(home, sum) })
-		JMP(LabelRef(started))
-		Label(fresh)
-		eachSum(func(sum reg.Register, _ Mem) { VXORPS(sum, sum, sum) })
-		Label(started)
-		t.multiplyPanel(tile, tileEnd, panel, col)
-		eachSum(func(sum reg.Register, home Mem) { VMOVUPS(sum, home) })
-		t.compare(hits, cols, thresholds, col)
+		JEQ(LabelRef(p.label("fresh")))
+		eachSum(func(sum reg.Register, home Mem) { t.move(home, sum) })
+		JMP(LabelRef(p.label("started")))
+		Label(p.label("fresh"))
+		eachSum(func(sum reg.Register, _ Mem) { t.zero(sum) })
+		Label(p.label("started"))
+		p.addProducts(tile, tileEnd, panel)
+		eachSum(func(sum reg.Register, home Mem) { t.move(sum, home) })
+		p.markHits(hits, cols, thresholds)
 	}
 	ADDQ(U32(tileRows*panelBytes), sums)
 	ADDQ(Imm(tileRows*panelCols/8), hits)
@@ -180,59 +228,71 @@ func (t target) sweep() {
 	LEAQ(Mem{Base: panel, Index: stride, Scale: 4}, panel)
 	SUBQ(Imm(panelCols), left)
 	JGT(LabelRef("panel"))
-	leave()
+	t.leave()
 }
 
-// multiplyPanel adds the products of the tile and the part of the panel that starts at col to the sums.
-func (t target) multiplyPanel(tile, tileEnd, panel reg.Register, col int) {
-	u, v, splat, product := GP64(), GP64(), t.spare(2), t.spare(3)
+// loadColumns loads a word for each of the patch's columns into the first spare registers.
+func (p patch) loadColumns(words reg.Register) {
+	for c := range p.vectors {
+		p.move(Mem{Base: words, Disp: 4*p.col + c*p.bytes}, p.spare(c))
+	}
+}
+
+// addProducts adds the products of the patch's rows of the tile and columns of the panel to the sums.
+func (p patch) addProducts(tile, tileEnd, panel reg.Register) {
+	u, v, splat, product := GP64(), GP64(), p.spare(2), p.spare(3)
 	MOVQ(tile, u)
 	MOVQ(panel, v)
-	loop := fmt.Sprint("words", col)
-	Label(loop)
-	for c := range t.rowVectors() {
-		VMOVUPS(Mem{Base: v, Disp: 4*col + c*t.bytes}, t.spare(c))
-	}
-	for r := range tileRows {
-		VPBROADCASTD(Mem{Base: u, Disp: 4 * r}, splat)
-		for c := range t.rowVectors() {
-			if t == avx512 {
-				VPDPWSSD(t.spare(c), splat, t.panelSum(r, c))
-			} else {
-				VPMADDWD(t.spare(c), splat, product)
-				VPADDD(product, t.panelSum(r, c), t.panelSum(r, c))
+	Label(p.label("words"))
+	p.loadColumns(v)
+	for r := range p.rows {
+		p.splat32(Mem{Base: u, Disp: 4 * (p.row + r)}, splat)
+		for c := range p.vectors {
+			if p.target == avx512 {
+				VPDPWSSD(p.spare(c), splat, p.total(r, c))
+				continue
 			}
+			into := product
+			if c == p.vectors-1 {
+				into = splat // spares SSE2 a move
+			}
+			p.dotInt16(p.spare(c), splat, into)
+			p.addInt32(into, p.total(r, c), p.total(r, c))
 		}
 	}
 	ADDQ(Imm(4*tileRows), u)
 	ADDQ(U32(panelBytes), v)
 	CMPQ(u, tileEnd)
-	JNE(LabelRef(loop))
+	JNE(LabelRef(p.label("words")))
 }
 
-// compare writes a bit for each sum, set if it and its column's term exceed its row's threshold.
-func (t target) compare(hits, cols, thresholds reg.Register, col int) {
-	threshold, masks := t.spare(2), []reg.Register{reg.K1, reg.K2}
-	for c := range t.rowVectors() {
-		VMOVUPS(Mem{Base: cols, Disp: 4*col + c*t.bytes}, t.spare(c))
-	}
-	for r := range tileRows {
-		VPBROADCASTD(Mem{Base: thresholds, Disp: 4 * r}, threshold)
-		for c := range t.rowVectors() {
-			VPADDD(t.spare(c), t.panelSum(r, c), t.panelSum(r, c))
-		}
-		to := Mem{Base: hits, Disp: (r*panelCols + col) / 8}
-		if t == avx512 {
-			for c, mask := range masks {
-				VPCMPGTD(threshold, t.panelSum(r, c), mask)
+// markHits writes a bit for each sum, set if it and its column's term exceed its row's threshold.
+func (p patch) markHits(hits, cols, thresholds reg.Register) {
+	threshold, masks := p.spare(2), []reg.Register{reg.K1, reg.K2}
+	p.loadColumns(cols)
+	for r := range p.rows {
+		p.splat32(Mem{Base: thresholds, Disp: 4 * (p.row + r)}, threshold)
+		for c := range p.vectors {
+			p.addInt32(p.spare(c), p.total(r, c), p.total(r, c))
+			result := p.total(r, c)
+			if p.target == avx512 {
+				result = masks[c]
 			}
+			p.greaterInt32(threshold, p.total(r, c), result)
+		}
+		to, above, signs := Mem{Base: hits, Disp: ((p.row+r)*panelCols + p.col) / 8}, p.total(r, 0), GP32()
+		switch p.target {
+		case sse2:
+			PACKSSLW(p.total(r, 1), above)
+			PACKSSWB(above, above)
+			PMOVMSKB(above, signs)
+			MOVB(signs.As8(), to)
+		case avx2:
+			VMOVMSKPS(above, signs)
+			MOVB(signs.As8(), to)
+		case avx512:
 			KUNPCKWD(masks[0], masks[1], masks[0])
 			KMOVD(masks[0], to)
-		} else {
-			signs := GP32()
-			VPCMPGTD(threshold, t.panelSum(r, 0), threshold)
-			VMOVMSKPS(threshold, signs)
-			MOVB(signs.As8(), to)
 		}
 	}
 }

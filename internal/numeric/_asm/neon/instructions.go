@@ -20,7 +20,6 @@ var (
 	add   = binary("VADD", "D2")
 	add32 = binary("VADD", "S4")
 	sub   = binary("VSUB", "D2")
-	fmla  = binary("VFMLA", "D2")
 	zip1  = binary("VZIP1", "D2")
 	zip2  = binary("VZIP2", "D2")
 	addp8 = binary("VADDP", "B16")
@@ -53,7 +52,7 @@ var (
 	fcvtl    = encoded("fcvtl v%d.2d, v%d.2s", 0x0e617800)
 	fcvtl2   = encoded("fcvtl2 v%d.2d, v%d.4s", 0x4e617800)
 	sshr52   = encoded("sshr v%d.2d, v%d.2d, #52", 0x4f4c0400)
-	fmlaBy   = encoded("fmla v%d.2d, v%d.2d, v%d.d[0]", 0x4fc01000)
+	fmulBy   = encoded("fmul v%d.2d, v%d.2d, v%d.d[0]", 0x4fc09000)
 	fmla32By = encoded("fmla v%d.4s, v%d.4s, v%d.s[0]", 0x4f801000)
 )
 

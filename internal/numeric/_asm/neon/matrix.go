@@ -19,7 +19,7 @@ func matrixKernels() {
 	}
 }
 
-// A tile is the registers of a product: 24 sums, by column, then a column of a and a few entries of b.
+// A tile is the registers of a product: 24 sums, by column, then a column of a and a few for entries of b and their products.
 type tile struct {
 	sums [][]vector
 	a, b []vector
@@ -48,13 +48,24 @@ func (t tile) byHeight(rows general, lanes, step int, body func(top tile)) {
 
 func (t tile) clear() { zero.each(slices.Concat(t.sums...)) }
 
+// addRounded adds the column of a times an entry of b to sums. It does not fuse the two steps, as no other kernel does.
+func (t tile) addRounded(sums []vector, entry vector) {
+	for v, sum := range sums {
+		product := t.b[2+v%2]
+		fmulBy(product, t.a[v], entry)
+		fadd(sum, sum, product)
+	}
+}
+
+func (t tile) addFused32(sums []vector, entry vector) { fmla32By.each(sums, t.a, all(entry)) }
+
 // addOuter adds the product of the column at a and a row of b, whose entries loadEntry fetches.
-func (t tile) addOuter(a general, multiplyAdd instruction, loadEntry func(j int, to vector)) {
+func (t tile) addOuter(a general, multiplyAdd func(sums []vector, entry vector), loadEntry func(j int, to vector)) {
 	load(t.a, a, 0)
 	for j, column := range t.sums {
-		entry := t.b[j%len(t.b)]
+		entry := t.b[j%2]
 		loadEntry(j, entry)
-		multiplyAdd.each(column, t.a, all(entry))
+		multiplyAdd(column, entry)
 	}
 }
 
@@ -91,7 +102,7 @@ func multiply() {
 		ifSet(adding, func() { moveSums(t, load, "FMOVD %d(%s), F%d") }, t.clear)
 		locate(bCols, "LSL $3, %s")
 		countDown(depth, 1, func() {
-			t.addOuter(a, fmlaBy, func(j int, to vector) { emit("FMOVD (%s)(%s), F%d", b, columns[j], to) })
+			t.addOuter(a, t.addRounded, func(j int, to vector) { emit("FMOVD (%s)(%s), F%d", b, columns[j], to) })
 			advance(a, len(full.a)*vectorBytes)
 			emit("ADD %s, %s", bStep, b)
 		})
@@ -120,7 +131,7 @@ func multiply32() {
 	full.byHeight(rows, 4, 2, func(t tile) {
 		t.clear()
 		countDown(depth, 1, func() {
-			t.addOuter(a, fmla32By, func(j int, to vector) { emit("FMOVS %d(%s), F%d", 4*j*maxRun, b, to) })
+			t.addOuter(a, t.addFused32, func(j int, to vector) { emit("FMOVS %d(%s), F%d", 4*j*maxRun, b, to) })
 			advance(a, len(full.a)*vectorBytes)
 			advance(b, 4)
 		})

@@ -60,18 +60,18 @@ func uniform() {
 	}
 }
 
-// horner evaluates one of the Go package's series at x, and returns whichever of sum and next holds
-// the result. The two take turns, because a multiply-add overwrites the term that it adds.
-func horner(series string, terms int, x, sum, next []vector) []vector {
+// horner sets sum to one of the Go package's series at x, and returns it. It overwrites coefficient.
+func horner(series string, terms int, x, sum []vector, coefficient vector) []vector {
 	coefficients := newGeneral()
 	emit("MOVD $·%s(SB), %s", series, coefficients)
 	for i := range terms {
-		emit("VLD1R.P 8(%s), [%s.D2]", coefficients, next[0])
-		move.each(next[1:], next[:1])
-		if i > 0 {
-			fmla.each(next, sum, x)
+		emit("VLD1R.P 8(%s), [%s.D2]", coefficients, coefficient)
+		if i == 0 {
+			move.each(sum, all(coefficient))
+		} else {
+			fmul.each(sum, sum, x)
+			fadd.each(sum, sum, all(coefficient))
 		}
-		sum, next = next, sum
 	}
 	return sum
 }
@@ -79,7 +79,7 @@ func horner(series string, terms int, x, sum, next []vector) []vector {
 func boxMuller() {
 	values, sign, sqrtHalf := base("values"), all(constant(1<<63)), all(constant(0x3fe6a09e667f3bcd))
 	one, minusTwoLn2, halfPi := floatConstant(1), floatConstant(-2*math.Ln2), floatConstant(math.Pi/2)
-	u, x, radius, temp, even, odd := newRow(), newRow(), newRow(), newRow(), newRow(), newRow()
+	u, x, radius, temp, sum, coefficient := newRow(), newRow(), newRow(), newRow(), newRow(), newVector()
 	countDown(length("values"), 2*rowValues, func() {
 		load(u, values, 0)
 		comment("Split |u| into m and e.")
@@ -98,7 +98,8 @@ func boxMuller() {
 
 		comment("The radius, with the sign of u.")
 		fmul.each(temp, x, x)
-		fmla.each(radius, x, horner("logSeries", 8, temp, even, odd))
+		fmul.each(x, x, horner("logSeries", 8, temp, sum, coefficient))
+		fadd.each(radius, radius, x)
 		fsqrt.each(radius, radius)
 		bit.each(radius, u, sign)
 
@@ -107,9 +108,9 @@ func boxMuller() {
 		load(angle, values, rowBytes)
 		fmul.each(angle, angle, halfPi)
 		fmul.each(square, angle, angle)
-		fmul.each(u, radius, horner("cosSeries", 10, square, even, odd))
+		fmul.each(u, radius, horner("cosSeries", 10, square, sum, coefficient))
 		store(u, values, 0)
-		fmul.each(u, angle, horner("sinSeries", 9, square, even, odd))
+		fmul.each(u, angle, horner("sinSeries", 9, square, sum, coefficient))
 		fmul.each(u, radius, u)
 		store(u, values, rowBytes)
 		advance(values, 2*rowBytes)
