@@ -20,7 +20,7 @@ var equations = []artifact.Equation{{
 	Meaning: "Under the surrogate design, the fit is on average that of ridge regression on unlimited data. Here x is one row and y its response. " + ridge,
 }, {
 	Name: "Theorem 3", Formula: "MSE of independent rows − MSE of Theorem 1 → 0",
-	Meaning: "This holds for X = ZΣ^(1/2), where Z has independent sub-Gaussian entries of mean 0 and variance 1, as n and d grow and n/d tends to a limit other than 1.",
+	Meaning: "This holds for X = ZΣ^(1/2), where Z has independent sub-Gaussian entries of mean 0 and variance 1, as n and d grow and n/d tends to a limit other than 1. The eigenvalues of Σ must stay bounded above and away from 0, and w* bounded.",
 }, {
 	Name:    "surrogate design",
 	Formula: "Poisson(1/λ) rows weighted by det XXᵀ for n < d; d rows weighted by det² X for n = d; Poisson(n − d) rows weighted by det XᵀX for n > d",

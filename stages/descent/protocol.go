@@ -141,7 +141,7 @@ func biasExcessCheck(points []rerun) verdict.Check {
 	plain, published := meanOver(points, rerun.plainExcess), meanOver(points, rerun.publishedExcess)
 	unexplained := meanOver(points, func(r rerun) float64 { return r.publishedExcess() - r.plainExcess() })
 	return verdict.Claim(verdict.Ours, "bias-reads-high",
-		"The paper's points for the bias discrepancy lie a few percent above ours because its estimator takes the norm of a noisy matrix, and noise raises a norm. Run at small d, that estimator lies above ours by as much.",
+		"At small d, the paper's points for the bias discrepancy lie a few percent above ours, and so does our rerun of its estimator. That takes the norm of a noisy matrix, and noise raises a norm.",
 		verdict.Against(unexplained, 0)).
 		Saying(fmt.Sprintf("Over %d points, the published values are on average %.1f%% above ours, and the paper's estimator is %.1f%% above, with a standard error of %.1f%%.", len(points), published.Value, plain.Value, plain.SE))
 }

@@ -14,11 +14,11 @@ var (
 	}
 	unitVariance = verdict.Correction{
 		Name: "unit-variance",
-		Text: "Table 2's uniform rows are for entries of variance 1, not for [−1, 1] as its caption says. That range has variance 1/3, and would triple the threshold.",
+		Text: "Table 2's uniform rows fit entries of variance 1, not the range [−1, 1] of its caption. That range has variance 1/3, and would triple the threshold unless the snr counted that variance.",
 	}
 	recoveryLevel = verdict.Correction{
 		Name: "recovery-level",
-		Text: "Table 3's simulated row is where 5% of trials succeed, not where 5% fail as its caption says. Both levels are shown.",
+		Text: "Table 3's simulated row is where 5% of trials succeed, not where 5% fail as its caption says. That is with m = p and B = I, which the paper leaves open. Both levels are shown.",
 	}
 	cutDigits = verdict.Correction{
 		Name: "cut-digits",

@@ -28,8 +28,9 @@ var movedLimitEffort = experiment.ByProfile[movedEffort]{
 
 var poleFalls = verdict.Correction{
 	Name: "pole-falls",
-	Text: "At a fixed p/n, the pole of (20) in Section 4.1 falls as n grows, while the simulated threshold rises. " +
-		"At p/n = 0.2 they cross near n = 700, and at n = 4000 they are 0.69 and about 0.78. The pole is a good guide at the paper's own sizes, but not the limit.",
+	Text: "At p/n = 0.2, the pole of (20) in Section 4.1 falls as n grows, while our simulated threshold rises. " +
+		"They cross between n = 500 and 1000, and at n = 4000 they are 0.69 and about 0.78. The size of that gap depends on the law of Π, which the paper leaves open. " +
+		"The paper gives (20) as an approximation, and at the sizes of its Table 3 the pole is a good guide.",
 }
 
 // A movedSize is the noiseless threshold in τₕ of estimator (18), with B = I and m = p.
@@ -112,7 +113,7 @@ func tendsToOne(sizes []movedSize) verdict.Check {
 func poleIsTheLimit(sizes []movedSize) verdict.Check {
 	first, last := sizes[0], sizes[len(sizes)-1]
 	return verdict.Claim(verdict.Claimed, "pole-limit", "The pole of (20) gives the share of rows that may move in a large system.", verdict.Exactly(last.simulated(), last.pole()).Within(goodInMoved)).
-		In("Sections 1 and 4.1", "without noise, "+proportional).
+		In("Sections 1 and 4.1, read together", "without noise, "+proportional).
 		Saying(fmt.Sprintf("At p = n/%d and n = %s, the simulated threshold is %s, and the pole is at %s. The last gap must be within the %g that the paper's Table 3 accepts.",
 			rowsPerColumn, list("%.0f", sizes, movedSize.rows), list("%.2f", sizes, movedSize.simulated), list("%.2f", sizes, movedSize.pole), goodInMoved)).
 		Pinned(poleFalls, verdict.Compare(last.Value(), first.Value()).Exceeds(), verdict.Exactly(last.simulated(), 0.78).Within(0.025),

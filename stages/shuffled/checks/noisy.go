@@ -73,7 +73,7 @@ func Noisy(b *experiment.Builder) func() experiment.Result {
 			Title:   "Non-oracle threshold in snr against the share of rows moved",
 			Caption: b.Caption(b.Describe(setting)+", B = I", "Thresholds are at 5% error.", cells[0].Method, "The figure's bars are ±1.96 standard errors."),
 			Notes: []string{
-				"A prediction of 0 says that any snr will do, and ∞ that none will; the figure shows neither. The oracle threshold does not depend on τₕ.",
+				"Where a formula gives no positive snr, we write 0 if any snr would do by it, and ∞ if none would; the figure shows neither. The oracle threshold does not depend on τₕ.",
 				"The paper itself notes a gap between these predictions and simulation, in Section C.1.1. This table measures it.",
 			},
 			Table: table, Figure: noisyFigure(cells, oracle.Value()), Checks: noisyChecks(cells, oracle.Value()),
@@ -132,7 +132,7 @@ func noisyChecks(cells []experiment.Cell, oracle estimate.Estimate) []verdict.Ch
 	}
 	simple, full, first := byEquation20.measured(cells), byProp3.measured(cells), cells[0].Value()
 	return []verdict.Check{
-		verdict.Claim(verdict.Ours, "size-of-the-gap", "With noise and B unknown, the paper's formulas give only the order of the snr that is needed. "+BlindAccuracy, recorded...).
+		verdict.Claim(verdict.Ours, "size-of-the-gap", "With noise and B unknown, the paper's formulas give only the order of the snr at the one size that we ran. "+BlindAccuracy, recorded...).
 			Saying(fmt.Sprintf("In this run the ratios are %.2f to %.2f, and %.2f to %.2f. Each must be within %g%% of the one stated.", simple.least, simple.most, full.least, full.most, 100*stable)),
 		verdict.Claim(verdict.Ours, "above-oracle", "With only a tenth of the rows moved, not knowing B already calls for a higher snr.", verdict.Compare(first, oracle).Exceeds()).
 			Saying(fmt.Sprintf("The snr needed is %.3f, and with B known it is %.3f.", first.Value, oracle.Value)),

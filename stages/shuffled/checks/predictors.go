@@ -97,7 +97,7 @@ func Predictors(b *experiment.Builder) func() experiment.Result {
 			Caption: b.Caption("the settings and trials are those of Tables 1 and 2", methods...),
 			Notes: []string{
 				"After each predictor comes its error, in percent of the simulated threshold.",
-				"Lemma 1 is (11) solved with the exact expectation (12). Remark 4 is its n⁴ᐟᵐ less 1, which ignores the spectrum.",
+				"Lemma 1 is our solution of (11) with the exact expectation (12). Remark 4 is n⁴ᐟᵐ − 1, as Example 1 writes it; the paper claims it for B = I only.",
 				"Every predictor assumes Gaussian X, so the uniform rows test how far that carries.",
 				"The figure shows relative errors, with the simulation's 95% interval on the cycle count. Those beyond its axes are in the table.",
 			},
@@ -174,7 +174,7 @@ func predictorChecks(all []oracleCell) []verdict.Check {
 			In("Section 3.1, Table 1", "at the table's own settings").
 			Saying(fmt.Sprintf("It is %.1f%% at m = %d and %.1f%% at m = %d, and must not grow at any step between.", prop1Error(first).Value, first.m(), prop1Error(last).Value, last.m())),
 		verdict.Claim(verdict.Ours, "cycle-count", fmt.Sprintf("Our count of cycles predicts the threshold to within %g%%, besides sampling error, in every cell of Tables 1 and 2 with Gaussian X.", 100*countTolerance), count...).
-			Saying(fmt.Sprintf("It gives %s of the simulated threshold. The paper's own n⁴ᐟᵐ − 1, of Remark 4, gives %s.", ratios(count), ratios(remark4))),
+			Saying(fmt.Sprintf("It gives %s of the simulated threshold. The paper's n⁴ᐟᵐ − 1, which it gives for B = I only, is %s of it.", ratios(count), ratios(remark4))),
 		verdict.Claim(verdict.Ours, "bound", "Our guaranteed snr is at least the threshold in every cell of Tables 1 and 2 with Gaussian X.", bound...).
 			Saying(fmt.Sprintf("It is %s of the simulated threshold.", ratios(bound))),
 	}

@@ -45,7 +45,7 @@ func Table2(g *experiment.Grid, r *experiment.Result) {
 	}
 	check := verdict.Claim(verdict.Claimed, "prop2", "The thresholds that Proposition 2 predicts are well aligned with the simulated ones.", near...).
 		In("Section 3.2, Table 2", "at the table's own settings").
-		Saying(fmt.Sprintf("It gives %s of the simulated threshold. The paper's Table 1 accepts an error of %g%%.", ratios(near), 100*goodInSNR)).
+		Saying(fmt.Sprintf("It gives %s of the simulated threshold. We allow an error of %g%%, the largest in the paper's Table 1.", ratios(near), 100*goodInSNR)).
 		Pinned(prop2IsHigh, recorded...)
 	check.Pin.Certain = true
 	r.Checks = []verdict.Check{check}

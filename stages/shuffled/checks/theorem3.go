@@ -41,7 +41,7 @@ var (
 	}
 	lemma7Misprint = verdict.Correction{
 		Name: "lemma7-coefficient",
-		Text: "Lemma 7 misprints a coefficient as 4, where its own proof and our simulation give 2. The term is 4p(n − h)²/n³, and the steps are the paper's (48) and (54). Theorem 3 does not use it.",
+		Text: "Lemma 7 misprints a coefficient as 4, where its own proof and our simulation give 2. The term is 4p(n − h)²/n³, and the steps are the paper's (48) and (54). Theorem 3 is not affected.",
 	}
 )
 
