@@ -90,7 +90,7 @@ func withError(value, se tables.Number) string {
 
 // Mark is the sign that stands for a verdict.
 func (v Verdict) Mark() string {
-	return map[Verdict]string{Reproduced: "✓", Explained: "†", KnownToDiffer: "≠", Rough: "~", Different: "✗"}[v]
+	return map[Verdict]string{Reproduced: "✓", Explained: "†", KnownToDiffer: "≠", Rough: "?", Different: "✗"}[v]
 }
 
 // Phrase says in plain words how a finding came out, as the end of a sentence about it.

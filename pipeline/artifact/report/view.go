@@ -47,6 +47,8 @@ type band struct {
 type row struct {
 	Label string
 	Side  string // what the row was compared with, if anything
+	// Alike is one of the row's findings if all have the same marks, which then stand once.
+	Alike *verdict.Finding
 	Rule  bool
 	Cells []cell
 }
@@ -125,6 +127,16 @@ func names(text, name string) bool {
 	return slices.ContainsFunc(strings.Split(text, name)[1:], func(after string) bool { return after == "" || after[0] < '0' || after[0] > '9' })
 }
 
+func alike(cells []cell) *verdict.Finding {
+	first := cells[0].Finding
+	for _, c := range cells {
+		if c.Finding == nil || len(cells) == 1 || c.Finding.Verdict != first.Verdict || !slices.Equal(c.Finding.Corrections, first.Corrections) {
+			return nil
+		}
+	}
+	return first
+}
+
 func fold(t *tables.Table, judged map[verdict.CellName]verdict.Finding) []band {
 	width := cmp.Or(t.Fold, len(t.Columns))
 	var bands []band
@@ -139,6 +151,7 @@ func fold(t *tables.Table, judged map[verdict.CellName]verdict.Finding) []band {
 				}
 				r.Cells = append(r.Cells, c)
 			}
+			r.Alike = alike(r.Cells)
 			b.Rows = append(b.Rows, r)
 		}
 		bands = append(bands, b)

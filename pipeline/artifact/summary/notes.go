@@ -62,13 +62,13 @@ func (p Paper) Power() string {
 	var parts []string
 	for _, o := range p.Outputs {
 		if caught := Caught(verdict.Select(o.Findings, func(f verdict.Finding) bool { return f.Whose == verdict.Printed })...); caught != "" {
-			parts = append(parts, "in "+o.Name+", "+caught)
+			parts = append(parts, "In "+o.Name+", "+caught+".")
 		}
 	}
 	if parts == nil {
 		return ""
 	}
-	return "These errors would be caught: " + strings.Join(parts, "; ") + "."
+	return "How large an error would be caught? " + strings.Join(parts, " ")
 }
 
 // Caught gives the errors that findings would catch in nine runs of ten, as in "4% in a typical number or 2% in a row".
