@@ -73,7 +73,7 @@ func simulateEstimator(ctx context.Context, a *artifact.App, s experiment.Settin
 	if a.JSON {
 		return artifact.PrintJSON(a, performance{estimator, recovery.Value, recovery.SE, tables.Number(band.Low), tables.Number(band.High), matched.Value, matched.SE})
 	}
-	a.Printf("recovery rate: %s\nshare of rows matched: %s\nIn brackets are 95%% intervals.\n", recovery.Text(0), matched.Text(0))
+	a.Printf("recovery rate: %s\nshare of rows matched: %s\n", recovery.Text(0), matched.Text(0))
 	if !measures.SNR.Given(s) {
 		caption = "There is no noise. " + caption
 	}

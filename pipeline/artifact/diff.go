@@ -47,7 +47,7 @@ Exit status 1 means that an output is missing, stale or edited, and 3 that somet
 				other := cmd.Flags().Changed("seed") && r.Seed != a.Seed || cmd.Flags().Changed("profile") && r.Profile != a.profile
 				return "made with " + r.Settings(), other
 			})
-			return a.diff(found, f)
+			return a.diff(found, f, strings.Join(append([]string{a.program.Name, "run"}, args...), " "))
 		},
 	}
 	cmd.Flags().StringVar(&f.against, "against", "", "compare with the run in this results folder, allowing for sampling errors")
@@ -128,7 +128,8 @@ type paperAnswers struct {
 	Answers []summary.Answer `json:"answers"`
 }
 
-func (a *App) diff(found provenance.Contents, f diffFlags) error {
+// diff judges what was found. Remedy is the command that would make it again.
+func (a *App) diff(found provenance.Contents, f diffFlags, remedy string) error {
 	var outputs []summary.Output
 	for _, r := range found.Reruns {
 		judged, err := a.judgeAsAsked(r, found, f)
@@ -149,9 +150,9 @@ func (a *App) diff(found provenance.Contents, f diffFlags) error {
 	}
 	switch {
 	case len(found.Reruns) == 0:
-		return fmt.Errorf("nothing in %s counts as a rerun: use `%s run` first", found.Dir, a.program.Name)
+		return fmt.Errorf("nothing in %s counts as a rerun: run `%s` first", found.Dir, remedy)
 	case len(found.Copies) > 0:
-		return fmt.Errorf("%s holds outputs that do not count as reruns: use `%s run` on them, or delete their files", found.Dir, a.program.Name)
+		return fmt.Errorf("%s holds outputs that do not count as reruns: run `%s` again, or delete their files", found.Dir, remedy)
 	case len(findings) == 0:
 		return fmt.Errorf("nothing in %s has a number to compare with", found.Dir)
 	}

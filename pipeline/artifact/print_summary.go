@@ -20,11 +20,12 @@ func (a *App) printDiff(found provenance.Contents, outputs []summary.Output, tri
 		}
 	}
 	if len(outputs) > 0 {
-		a.Prose(0, "%s holds %s", found.Dir, summary.Runs(outputs, trials))
+		a.Prose(0, "%s holds %s.", found.Dir, summary.Runs(outputs))
+		a.Prose(0, "Runs into this folder computed %s, and %s came from a cache.", summary.Count(trials.Computed, "trial"), summary.Number(trials.Cached))
 	}
 	a.printGaps(found, outputs, f.against != "")
 	a.printCopies(found.Copies)
-	if len(outputs) > 0 {
+	if len(summary.FindingsOf(outputs)) > 0 {
 		a.Printf("\n")
 	}
 	a.printSummary(outputs, f.details)
@@ -42,7 +43,7 @@ func (a *App) printSummary(outputs []summary.Output, details bool) {
 		different = different[:min(len(different), mostListed)]
 	}
 	for _, note := range different {
-		a.Prose(0, "different: %s", note.Text)
+		a.Printf("different: %s\n", tables.Printable(note.Text))
 	}
 	if count := verdict.Count(findings, verdict.Different); count > len(different) {
 		a.Prose(0, "In all, %d things are different, in %s. `%s diff --details` lists them.", count, summary.List(summary.Differing(findings)), a.program.Name)

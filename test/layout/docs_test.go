@@ -53,7 +53,9 @@ func TestDocsPointAtFilesThatExist(t *testing.T) {
 	reference := regexp.MustCompile(`\]\(([^):#]+)[)#]|- file: (\S+)`)
 	for _, page := range slices.Concat(pages, math, []string{"README.md", "ARTIFACT.md", "CHANGELOG.md", "codecheck.yml"}) {
 		for _, match := range reference.FindAllStringSubmatch(readText(t, page), -1) {
-			if _, err := os.Stat(filepath.Join(root, filepath.Dir(page), match[1]+match[2])); err != nil {
+			// What a run writes is there in the reference run.
+			file := match[1] + strings.Replace(match[2], "results/", "results/reference/", 1)
+			if _, err := os.Stat(filepath.Join(root, filepath.Dir(page), file)); err != nil {
 				t.Errorf("%s: %v", page, err)
 			}
 		}

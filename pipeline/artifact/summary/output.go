@@ -35,16 +35,15 @@ func Differing(findings []verdict.Finding) (names []string) {
 	return names
 }
 
-// Runs says how the outputs were made, and where their trials came from.
-func Runs(outputs []Output, trials provenance.TrialCount) string {
+// Runs says how the outputs were made.
+func Runs(outputs []Output) string {
 	var settings []string
 	for _, o := range outputs {
 		if !slices.Contains(settings, o.Settings()) {
 			settings = append(settings, o.Settings())
 		}
 	}
-	return fmt.Sprintf("%s (%s). Its own runs computed %s trials, and %s came from a cache.",
-		Count(len(outputs), "output"), strings.Join(settings, "; "), Number(trials.Computed), Number(trials.Cached))
+	return fmt.Sprintf("%s (%s)", Count(len(outputs), "output"), strings.Join(settings, "; "))
 }
 
 // Numbers lists a finding for each cell and point that was compared with the paper, an expected number or another run.

@@ -138,7 +138,10 @@ func tally(findings []verdict.Finding, noun string) string {
 			counts[f.Phrase()]++
 		}
 	}
-	if len(phrases) == 1 && len(findings) > 1 {
+	if len(findings) == 1 {
+		return fmt.Sprintf("The one %s %s.", noun, phrases[0])
+	}
+	if len(phrases) == 1 {
 		return fmt.Sprintf("All %s %s.", Count(len(findings), noun), plural(len(findings), phrases[0]))
 	}
 	for i, phrase := range phrases {

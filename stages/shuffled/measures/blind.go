@@ -66,7 +66,7 @@ func rateCell(rate pipeline.Node[estimate.Rate], trials int) experiment.Cell {
 	return experiment.Cell{
 		Node:   rate,
 		Value:  func() estimate.Estimate { return rate.Value().Estimate() },
-		Method: fmt.Sprintf("A recovery rate is the share of %d trials that match every row, ± its standard error; its 95%% band is Wilson's.", trials),
+		Method: fmt.Sprintf("A recovery rate is the share of %d trials that match every row, with Wilson's 95%% interval.", trials),
 	}
 }
 
@@ -74,6 +74,6 @@ func matched(r request) (experiment.Cell, error) {
 	moved, unset := r.moved()
 	mean := tally.Matched{Trials: r.trials(rateTrials), N: r.law.N}
 	shards, err := r.estimator().matches(r, moved, mean.Trials)
-	method := fmt.Sprintf("A share of rows matched is the mean over %d trials, ± its standard error.", mean.Trials)
+	method := fmt.Sprintf("A share of rows matched is the mean over %d trials, with its 95%% interval.", mean.Trials)
 	return experiment.Computed(experiment.Then(r.Place, mean, shards...), method), cmp.Or(err, unset)
 }
