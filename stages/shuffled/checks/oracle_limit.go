@@ -3,6 +3,7 @@ package checks
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"phaselab/figures"
 	"phaselab/pipeline"
@@ -24,7 +25,9 @@ const (
 
 var (
 	oracleLimitRows = []int{500, 1000, 2000, 10_000, 100_000}
-	// oracleLimitTrials are for the first of those sizes. Beyond them the cycle count stands in for simulation.
+	// smallRows come before them, for the width of the transition alone. It narrows slowly, so needs a wide range of n.
+	smallRows = []int{125, 250}
+	// oracleLimitTrials are for the first of oracleLimitRows. Beyond them the cycle count stands in for simulation.
 	oracleLimitTrials = experiment.ByProfile[[]int]{Quick: []int{250, 100}, Default: []int{5000, 1000, 400}, Paper: []int{24_000, 4000, 1600}}
 )
 
@@ -57,12 +60,19 @@ func OracleLimit(b *experiment.Builder) func() experiment.Result {
 	trials := oracleLimitTrials.In(b.Profile)
 	var sizes []oracleSize
 	var shapes []pipeline.Node[threshold.Shape]
+	addShape := func(n, trials int) {
+		at := b.At(fmt.Sprintf("n = %d: width", n))
+		shapes = append(shapes, experiment.Then(at, threshold.Transition{Seed: b.Seed, Trials: trials}, measures.CriticalSNRs(at, sized(n, n/rowsPerColumn), trials)...))
+	}
+	for _, n := range smallRows {
+		addShape(n, trials[0])
+	}
 	for i, n := range oracleLimitRows {
 		at, s := b.At(fmt.Sprint("n = ", n)), sized(n, n/rowsPerColumn)
 		size := oracleSize{n, n / rowsPerColumn, at.Measure(measures.Cycles, s), experiment.Known(estimate.Exact(math.NaN()))}
 		if i < len(trials) {
 			size.simulated = at.Measure(measures.Threshold, s.With(experiment.Trials.Is(trials[i])))
-			shapes = append(shapes, experiment.Then(b.At(at.Item+": width"), threshold.Transition{Seed: b.Seed, Trials: trials[i]}, measures.CriticalSNRs(at, s, trials[i])...))
+			addShape(n, trials[i])
 		}
 		sizes = append(sizes, size)
 	}
@@ -72,7 +82,8 @@ func OracleLimit(b *experiment.Builder) func() experiment.Result {
 			Title:   "The thresholds for a known B, as n and m grow in proportion",
 			Caption: b.Caption(fmt.Sprintf("B = I and m = n/%d", rowsPerColumn), method, sizes[0].count.Method, "The transition of (7) is that of an infinite population."),
 			Notes:   []string{"Where simulation would cost too much, our cycle count stands in for it. The figure gives each threshold's excess over that count."},
-			Table:   oracleLimitTable(sizes), Figure: oracleLimitFigure(sizes, len(trials)), Checks: oracleLimitChecks(sizes, values(shapes)),
+			Table:   oracleLimitTable(sizes), Figure: oracleLimitFigure(sizes, len(trials)),
+			Checks: append(oracleLimitChecks(sizes, len(trials)), sharpCheck(values(shapes))),
 		}
 	}
 }
@@ -108,12 +119,12 @@ func oracleLimitFigure(sizes []oracleSize, simulated int) *figures.Figure {
 	return &figures.Figure{Columns: 1, Panels: []figures.Panel{panel}}
 }
 
-func oracleLimitChecks(sizes []oracleSize, shapes []threshold.Shape) []verdict.Check {
+func oracleLimitChecks(sizes []oracleSize, simulated int) []verdict.Check {
 	last := sizes[len(sizes)-1]
 	// approaches holds the count to simulation wherever there is one, and a formula to the count at the largest n.
 	approaches := func(f limitFormula, name, statement, section string) verdict.Check {
 		comparisons := []verdict.Comparison{verdict.Exactly(f.at(last.n, last.m), last.count.Value().Value).WithinShare(countTolerance)}
-		for _, s := range sizes[:len(shapes)] {
+		for _, s := range sizes[:simulated] {
 			comparisons = append(comparisons, verdict.Compare(s.count.Value(), s.simulated.Value()).WithinShare(countTolerance))
 		}
 		return verdict.Claim(verdict.Claimed, name, statement, comparisons...).In(section, proportional).
@@ -134,9 +145,18 @@ func oracleLimitChecks(sizes []oracleSize, shapes []threshold.Shape) []verdict.C
 		verdict.Claim(verdict.Claimed, "example1", "For B = I, Proposition 1 gives 4 log n/(m − 2 log n), and Proposition 2 gives 4 log n/(m − 6 log n).", example...).
 			In("Section 3.2, Example 1", "at any n and m").
 			Saying("Our formulas for a general B must give these to nine digits, and the second must solve its equation with the moments of Theorem 2."),
-		verdict.Claim(verdict.Claimed, "sharp", "The error rate drops sharply at the threshold.", verdict.Compare(shapes[0].Width, shapes[len(shapes)-1].Width).Exceeds()).
-			In("Section 3", proportional).
-			Saying(fmt.Sprintf("As n doubles from %d, the range of snr from 95%% to 5%% error is %s of the median snr. It must narrow.",
-				sizes[0].n, list("%.2f", shapes, func(s threshold.Shape) float64 { return s.Width.Value }))),
 	}
+}
+
+func sharpCheck(shapes []threshold.Shape) verdict.Check {
+	var ns []float64
+	var widths []estimate.Estimate
+	for i, n := range slices.Concat(smallRows, oracleLimitRows)[:len(shapes)] {
+		ns, widths = append(ns, float64(n)), append(widths, shapes[i].Width)
+	}
+	exponent := estimate.FitPowerLaw(ns, widths).Exponent
+	return verdict.Claim(verdict.Claimed, "sharp", "The error rate drops sharply at the threshold.", verdict.Compare(estimate.Exact(0), exponent).Exceeds()).
+		In("Section 3", proportional).
+		Saying(fmt.Sprintf("As n doubles from %d, the range of snr from 95%% to 5%% error is %s of the median snr. It goes as n to the power %.2f, which must be clearly negative.",
+			smallRows[0], list("%.2f", widths, valueOf), exponent.Value))
 }
