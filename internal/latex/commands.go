@@ -59,14 +59,14 @@ var silent = func() map[string]string {
 			centering raggedright raggedleft arraybackslash noindent relax protect xspace ignorespaces unskip strut bigstrut null hfil hss
 			left right big Big bigl bigr hat widehat tilde widetilde bar overline vec dot smash rlap llap clap mathrlap mathllap
 			begingroup endgroup bgroup egroup global long smallskip medskip bigskip morecmidrules nopagebreak pagebreak newpage
-			href colhead startdata ( ) ! / - @ ' " ^ ~ = . ` + "`",
+			href negthinspace colhead startdata ( ) ! / - @ ' " ^ ~ = . ` + "`",
 		"o":    `makecell thead shortstack addlinespace footnotemark smaller larger`,
 		"oo":   `makebox framebox`,
-		"m":    `phantom hphantom vphantom sout st cline cdashline noalign tnote tablenotemark ding ref eqref autoref cref Cref fontseries tablewidth tabletypesize`,
+		"m":    `adjustbox sisetup phantom hphantom vphantom sout st cline cdashline noalign tnote tablenotemark ding ref eqref autoref cref Cref fontseries tablewidth tabletypesize`,
 		"mm":   `setlength addtolength fontsize`,
 		"sm":   `hspace vspace`,
-		"om":   `color textcolor cellcolor colorbox rowcolor arrayrulecolor rotatebox footnote tablefootnote hyperlink SetCell`,
-		"omm":  `rule`,
+		"om":   `color mathcolor rowfont textcolor cellcolor colorbox rowcolor arrayrulecolor rotatebox footnote tablefootnote hyperlink SetCell`,
+		"omm":  `rule DeclareFontSeriesDefault`,
 		"mo":   `scalebox`,
 		"moo":  `raisebox`,
 		"smm":  `resizebox`,

@@ -8,6 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/width"
+
 	"phaselab/internal/script"
 	"phaselab/internal/sheet"
 )
@@ -61,7 +63,7 @@ func respell(text string) string {
 		out.WriteRune(base)
 		level = next
 	}
-	return spellings.Replace(out.String())
+	return spellings.Replace(width.Fold.String(out.String()))
 }
 
 // take consumes the first of the choices that comes next, after any spaces, and returns it.

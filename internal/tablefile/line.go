@@ -3,6 +3,7 @@ package tablefile
 import (
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"phaselab/internal/grid"
@@ -83,6 +84,11 @@ func isSign(text string) bool {
 	return slices.Contains([]string{"±", "+/-", "+-", "×", "x", "<", ">", "≤", "≥", "≈", `$\pm$`}, text)
 }
 
+// sentence is how many plain words among its numbers make a line prose.
+const sentence = 4
+
+var nameLike = lazy.Regexp(`^\(\d+\)$|^[^.]*\pL[^.]*$`)
+
 // firstValue returns where a line's values start: at its first number with decimals, or at the run of numbers
 // and dashes that ends it. A line with no number has none, and nor has a sentence.
 func firstValue(fields []field) int {
@@ -96,8 +102,11 @@ func firstValue(fields []field) int {
 		from := phrasesOf(fields)[i].from
 		first = min(first, slices.IndexFunc(fields, func(f field) bool { return f.from == from }))
 	}
+	if first == 0 && len(fields) > 1 && fields[0].number.Kind == numeral.Nothing && strings.ContainsFunc(fields[0].text, unicode.IsLetter) {
+		first++ // The row is named "None".
+	}
 	// A name may be or end in something like "(20)" or "2-shot".
-	for first < len(fields)-1 && fields[first].number.Kind > numeral.Readable && !strings.Contains(fields[first].text, ".") {
+	for first < len(fields)-1 && fields[first].number.Kind > numeral.Readable && nameLike().MatchString(fields[first].text) {
 		first++
 	}
 	words, numbers := 0, 0
@@ -108,8 +117,7 @@ func firstValue(fields []field) int {
 			words++
 		}
 	}
-	const sentence = 4
-	if numbers == 0 || words >= sentence && words > numbers && len(phrasesOf(fields)) == 1 {
+	if numbers == 0 || words >= sentence && words > numbers && !fields[len(fields)-1].isValue() && len(phrasesOf(fields)) == 1 {
 		return len(fields)
 	}
 	return first

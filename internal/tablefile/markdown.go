@@ -13,7 +13,7 @@ var (
 	// ruledLine matches the line under the header of a table that is drawn with bars, or a row with a bar at each end.
 	ruledLine   = lazy.Regexp(`(?m)^[ >]*(\|? *:?-+:? *[|+] *:?-[-:|+ ]*|[|│].*[|│].*[|│] *)$`)
 	htmlComment = lazy.Regexp(`(?s)<!--.*?-->`)
-	captionLine = lazy.Regexp(`(?i)^[*_]*(table|tab\.) ?([a-z]?[\d.]*\d|[ivx]+)?[*_]*[:.]`)
+	captionLine = lazy.Regexp(`(?i)^[*_]*(table:|(table|tab\.) ?([a-z]?[\d.]*\d|[ivx]+)[*_]*([:.]([ *_]|$)|$| [^.]*\pL\.?$))`)
 	bars        = strings.NewReplacer(`\|`, "\x00", "│", "|", "┃", "|")
 )
 

@@ -51,14 +51,8 @@ func pasted(name, text string) (tables []grid.Grid) {
 }
 
 func rowsOf(lines []line) (rows []grid.Row) {
-	if len(lines) > 1 && lines[1].ruled && !slices.ContainsFunc(lines[0].fields, func(f field) bool { return f.number.Kind == numeral.Readable }) {
-		lines[0].firstValue = len(lines[0].fields) // It is a header, though it may hold something like "[0.025".
-	}
+	width := settleValues(lines)
 	columns, aligned := alignedColumns(lines)
-	width := 0
-	for _, l := range lines {
-		width = max(width, len(l.values()))
-	}
 	if len(lines)*max(width, len(columns)) > grid.MaxCells {
 		columns, aligned, width = nil, false, 0 // Rows are then not padded, and the table is refused for its size later.
 	}
@@ -83,6 +77,29 @@ func rowsOf(lines []line) (rows []grid.Row) {
 		rows = append(rows, row)
 	}
 	return rows
+}
+
+// settleValues corrects, in the light of the whole block, where each line's values start. It returns the most that a line has.
+func settleValues(lines []line) (width int) {
+	if len(lines) > 1 && lines[1].ruled && !slices.ContainsFunc(lines[0].fields, func(f field) bool { return f.number.Kind == numeral.Readable }) {
+		lines[0].firstValue = len(lines[0].fields) // It is a header, though it may hold something like "[0.025".
+	}
+	for _, l := range lines {
+		width = max(width, len(l.values()))
+	}
+	// Unless it is as long as a sentence, "x 12 OOM" is a row of values, and neither a name nor a remark.
+	for i := 1; i < len(lines); i++ {
+		l := &lines[i]
+		isShort := !l.hasValues() && len(l.fields) <= width+sentence && !grid.StartsNote(join(l.fields))
+		k := slices.IndexFunc(l.fields[:l.firstValue], func(f field) bool { return f.number.IsNumeric() && !nameLike().MatchString(f.text) })
+		if k >= 0 && (isShort || l.hasValues() && len(l.fields) == width+1) {
+			l.firstValue = k
+		}
+	}
+	for _, l := range lines {
+		width = max(width, len(l.values()))
+	}
+	return width
 }
 
 // A column is the stretch of a line that its cells fill, in characters.

@@ -129,12 +129,22 @@ func plainTables(name, text string) ([]grid.Grid, error) {
 	} else if words > grid.MaxCells {
 		return nil, fault.Input("%s has more than %d words: save so large a table as CSV", name, grid.MaxCells)
 	}
-	// Without a separator in it, text is read by its spaces even on a tie, since then their layout counts.
-	spaced := pasted(name, text)
-	if more := countNumbers(spaced) - countNumbers(separated); more > 0 || more == 0 && !strings.ContainsAny(text, `,;|"`) {
+	if spaced := pasted(name, text); !isMostlySeparated(text) || countNumbers(spaced) > countNumbers(separated) {
 		return spaced, nil
 	}
 	return separated, nil
+}
+
+func isMostlySeparated(text string) bool {
+	surplus := 0
+	for line := range strings.Lines(text) {
+		if strings.ContainsAny(line, `,;|"`) {
+			surplus++
+		} else if strings.ContainsAny(line, "0123456789") {
+			surplus--
+		}
+	}
+	return surplus > 0
 }
 
 func countWords(text string) (count int) {

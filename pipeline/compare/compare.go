@@ -114,7 +114,7 @@ func (r *Result) judge(t *trial) (failed map[position]bool) {
 	failed = map[position]bool{}
 	for i, f := range verdict.Judge("", checks, verdict.FalseAlarms) {
 		e, ours := t.numbers[i], t.counterpart(t.numbers[i].position)
-		o := Outcome{Row: f.Row, Column: f.Column, Place: e.Place, Published: f.Theirs, Rerun: f.Ours, Z: f.Z, Reason: f.Detail, at: e.position}
+		o := Outcome{Row: f.Row, Column: f.Column, Place: e.Place, Published: f.Theirs, Rerun: f.Ours, Z: f.Z, Reason: checks[i].Detail, at: e.position}
 		if ours != nil {
 			o.RerunAt = &ours.Place
 		}

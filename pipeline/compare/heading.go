@@ -19,6 +19,8 @@ type heading struct {
 	// numbers are the words of those cells that could as well be data. The other table's heading must have them too,
 	// or a row of numbers that was taken for a header would go unchecked.
 	numbers []string
+	// sorted has the cells of a row's name in the order of their columns' headings, if there are several.
+	sorted *heading
 	// serial is set if it only counts: 1, 2, 3 under an empty corner.
 	serial bool
 }

@@ -156,18 +156,6 @@ func (l layout) table() *table {
 	}
 	t.columns = l.columnHeadings(0)
 	body := newBody(l)
-	for k := range l.stub {
-		var h heading
-		for _, row := range l.cells[:l.header] {
-			h = h.with(&row[k], true)
-		}
-		if h.text != "" {
-			t.stub = append(t.stub, h)
-		}
-		if h.text != "" && k > 0 && body.isKey[k] {
-			t.keys = append(t.keys, h)
-		}
-	}
 	for i, band := l.header, 0; i < len(l.cells); i++ {
 		switch row := l.cells[i]; {
 		case body.startsBand(i):
@@ -186,9 +174,36 @@ func (l layout) table() *table {
 			}
 		}
 	}
-	t.rows = body.headings()
+	t.rows, t.stub = body.headings(), body.describe()
+	numbered := countNumbered(t.columns)
 	t.dropWordy()
+	t.hides = body.hides || l.cornerHasNumbers() || countNumbered(t.columns) < numbered && !l.isSurelyHeader()
 	return t
+}
+
+// cornerHasNumbers reports whether a number stands over the stub, anywhere but in the first cell.
+func (l layout) cornerHasNumbers() bool {
+	for i, row := range l.cells[:l.header] {
+		for k, c := range row[:l.stub] {
+			if i+k > 0 && !c.Continued && c.IsNumeric() && (c.Kind == numeral.Readable || !hasLetters(c.Text)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// countNumbered counts the headings that could as well be data.
+func countNumbered(headings []heading) (n int) {
+	for _, h := range headings {
+		n += count(len(h.numbers) > 0)
+	}
+	return n
+}
+
+// isSurelyHeader reports whether the header has a rule under it, or is one row that does not start with a number.
+func (l layout) isSurelyHeader() bool {
+	return l.ruled[l.header] || l.header == 1 && !l.cells[0][0].IsNumeric()
 }
 
 // columnHeadings reads the header that starts at a row.
@@ -227,104 +242,4 @@ func counts(cells []cell) bool {
 		}
 	}
 	return len(cells) > 0
-}
-
-// A body names the rows below a header. A row that comes again in a later band is the same row.
-type body struct {
-	layout
-	numbered bool   // the first column only counts the rows
-	isKey    []bool // for each column of the stub, whether it has no fewer numbers than words
-	firstRow string
-	above    []*cell // the stub of the row before
-	section  *cell
-
-	rows     []heading
-	sections []*cell
-	seen     map[string]int // how often each name has come in this band
-	places   map[occurrence]int
-}
-
-type occurrence struct {
-	name string
-	nth  int
-}
-
-func newBody(l layout) *body {
-	b := &body{layout: l, above: make([]*cell, l.stub), seen: map[string]int{}, places: map[occurrence]int{}}
-	var first []cell
-	balance := make([]int, l.stub)
-	for i, row := range l.cells[l.header:] {
-		if !l.holdsData(row) {
-			continue
-		}
-		if first = append(first, row[0]); len(first) == 1 {
-			b.firstRow = l.stubText(l.header + i)
-		}
-		for k := range balance {
-			balance[k] += count(row[k].IsNumeric()) - count(row[k].Kind == numeral.Words)
-		}
-	}
-	for _, surplus := range balance {
-		b.isKey = append(b.isKey, surplus >= 0)
-	}
-	isNamed := slices.ContainsFunc(l.cells[:l.header], func(row []cell) bool {
-		return !slices.Contains([]string{"", "#", "no.", "unnamed: 0"}, strings.ToLower(row[0].Text))
-	})
-	b.numbered = l.header > 0 && !isNamed && counts(first)
-	return b
-}
-
-// startsBand reports whether a header for more columns starts at row i: it repeats the corner, or the first row follows it.
-func (b *body) startsBand(i int) bool {
-	if b.header == 0 || b.stub == 0 || len(b.rows) == 0 || i+b.header >= len(b.cells) || isSection(b.cells[i]) {
-		return false
-	}
-	sameCorner, hasCorner, wordy := true, false, true
-	for k := range b.header {
-		data := b.data(b.cells[i+k])
-		if len(own(data)) == 0 {
-			return false
-		}
-		sameCorner, hasCorner = sameCorner && b.stubText(i+k) == b.stubText(k), hasCorner || b.stubText(k) != ""
-		wordy = wordy && !slices.ContainsFunc(data, isNumeric)
-	}
-	next := i + b.header
-	for next < len(b.cells)-1 && next < i+b.header+mostNumericRows && !b.holdsData(b.cells[next]) {
-		next++
-	}
-	startsAgain := b.firstRow != "" && b.stubText(next) == b.firstRow
-	return sameCorner && hasCorner || startsAgain && (sameCorner || wordy)
-}
-
-// place returns the index of the row at line i. An empty cell to the left of a name repeats the one above it.
-func (b *body) place(i int) int {
-	stub := b.cells[i][:b.stub]
-	var h heading
-	for k := range stub {
-		if stub[k].Text != "" || len(own(stub[k:])) == 0 {
-			b.above[k] = &stub[k]
-		}
-		if c := b.above[k]; c != nil && !c.Continued && (k > 0 || !b.numbered || b.stub == 1) {
-			h = h.with(c, k == 0 || !b.isKey[k] && hasLetters(c.Text) && !strings.Contains(c.Text, `\`))
-		}
-	}
-	h.serial = b.numbered && b.stub == 1
-	key := occurrence{h.text, b.seen[h.text]}
-	b.seen[h.text]++
-	if _, known := b.places[key]; !known {
-		b.places[key] = len(b.rows)
-		b.rows, b.sections = append(b.rows, h), append(b.sections, b.section)
-	}
-	return b.places[key]
-}
-
-// headings puts a row's section before its name, if the name is not enough.
-func (b *body) headings() []heading {
-	for i, h := range b.rows {
-		if _, repeated := b.places[occurrence{h.text, 1}]; repeated && b.sections[i] != nil {
-			section := heading{}.with(b.sections[i], true)
-			b.rows[i].text, b.rows[i].words = section.text+", "+h.text, slices.Concat(section.words, h.words)
-		}
-	}
-	return b.rows
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"phaselab/internal/fault"
 	"phaselab/internal/grid"
 	"phaselab/internal/numeral"
@@ -82,14 +84,23 @@ func (l listing) stray() (cell, bool) {
 	return cell{}, false
 }
 
+// table takes names that differ only in case or in a last full stop as one, unless a cell would then be listed twice.
 func (l listing) table() (*table, error) {
+	if t, err := l.tableBy(func(name string) string { return strings.TrimSuffix(strings.ToLower(norm.NFKC.String(name)), ".") }); err == nil {
+		return t, nil
+	}
+	return l.tableBy(func(name string) string { return name })
+}
+
+func (l listing) tableBy(key func(name string) string) (*table, error) {
 	t := &table{index: map[position]*cell{}}
 	rows, columns := map[string]int{}, map[string]int{}
 	place := func(headings *[]heading, places map[string]int, c *cell) int {
-		if _, known := places[c.Text]; !known {
-			places[c.Text], *headings = len(*headings), append(*headings, heading{}.with(c, true))
+		k := key(c.Text)
+		if _, known := places[k]; !known {
+			places[k], *headings = len(*headings), append(*headings, heading{}.with(c, true))
 		}
-		return places[c.Text]
+		return places[k]
 	}
 	for _, line := range l.lines {
 		c, at := *l.get(line, "value"), position{place(&t.rows, rows, l.get(line, "row")), place(&t.columns, columns, l.get(line, "column"))}

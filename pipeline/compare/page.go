@@ -102,7 +102,7 @@ func (p *page) unfolded() *page {
 	for period <= width/2 && (width%period != 0 || !repeats(p.cells[0], period)) {
 		period++
 	}
-	if period > width/2 {
+	if period > width/2 || p.cells[0][0].IsNumeric() {
 		return nil
 	}
 	header := slices.IndexFunc(p.cells, func(row []cell) bool { return !repeats(row, period) })
@@ -112,7 +112,11 @@ func (p *page) unfolded() *page {
 	long := &page{spans: p.spans, titles: p.titles}
 	for left := 0; left < width; left += period {
 		for i, row := range p.cells {
-			if block := row[left : left+period]; (left == 0 || i >= header) && len(own(block)) > 0 {
+			block := row[left : left+period]
+			if left > 0 && block[0].IsNumeric() && !slices.ContainsFunc(block[1:], isNumeric) {
+				return nil // As the name of a row of no numbers, that one would go unchecked.
+			}
+			if (left == 0 || i >= header) && len(own(block)) > 0 {
 				long.cells, long.ruled = append(long.cells, block), append(long.ruled, p.ruled[i])
 			}
 		}

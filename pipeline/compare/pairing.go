@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,11 +42,11 @@ func (p *pairing) isBetterThan(other *pairing) bool {
 }
 
 func pairings(published, rerun *table) (all []*pairing) {
-	if rerun == nil || len(published.entries) == 0 || len(rerun.entries) == 0 || !sharesKeys(published, rerun) {
+	if rerun == nil || published.hides || min(len(published.entries), len(rerun.entries)) == 0 || !sharesKeys(published.stub, rerun.stub) {
 		return nil
 	}
 	if columns := match(published.columns, rerun.columns); columns.fit() > 0 {
-		all = append(all, &pairing{published, rerun, match(published.rows, rerun.rows), columns, false})
+		all = append(all, &pairing{published, rerun, matchRows(published, rerun), columns, false})
 	}
 	if columns := match(published.columns, rerun.rows); columns.fit() > 0 {
 		// Shapes alone do not show that a table is transposed.
@@ -56,13 +57,32 @@ func pairings(published, rerun *table) (all []*pairing) {
 	return all
 }
 
-// sharesKeys reports whether each column of numbers that is taken to name the published rows does so in the rerun too.
-// Otherwise a column with no counterpart could hide among the names.
-func sharesKeys(published, rerun *table) bool {
+// sharesKeys reports whether each column of numbers that is taken to name the published rows is needed for that,
+// and does so in the rerun too. Otherwise a column with no counterpart could hide among the names.
+func sharesKeys(published, rerun stub) bool {
 	return !slices.ContainsFunc(published.keys, func(key heading) bool {
 		isLike := func(h heading) bool { return likeness(key, h) > 0 }
-		return len(key.numbers) > 0 || len(rerun.stub) > 0 && !slices.ContainsFunc(rerun.stub, isLike)
+		isShared := slices.ContainsFunc(rerun.names, isLike) && (published.needsKeys || rerun.needsKeys)
+		return len(rerun.names) > 0 && !isShared
 	})
+}
+
+// matchRows allows for the same columns of names in another order, as in n, m and m, n.
+func matchRows(published, rerun *table) *matching {
+	sameName := func(a, b heading) bool { return a.spelling() == b.spelling() }
+	if !published.stub.isNamed || !rerun.stub.isNamed || !slices.EqualFunc(published.stub.names, rerun.stub.names, sameName) {
+		return match(published.rows, rerun.rows)
+	}
+	sorted := func(rows []heading) []heading {
+		rows = slices.Clone(rows)
+		for i := range rows {
+			rows[i] = *cmp.Or(rows[i].sorted, &rows[i])
+		}
+		return rows
+	}
+	m := match(sorted(published.rows), sorted(rerun.rows))
+	m.published, m.rerun = published.rows, rerun.rows
+	return m
 }
 
 func (p *pairing) oriented() *pairing {

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -215,6 +216,34 @@ func FuzzFiles(f *testing.F) {
 					t.Errorf("%+v", r)
 				}
 			}
+		}
+	})
+}
+
+// Small whole numbers look much like headings. Whatever is taken for one, a number that the rerun lacks is not passed over.
+func TestAStrayNumberNeverAgrees(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		lines := make([][]string, rapid.IntRange(2, 4).Draw(t, "rows"))
+		width := rapid.IntRange(2, 4).Draw(t, "columns")
+		for i := range lines {
+			texts := []string{"1", "2", "3", "0.5", "1", "2", "", "--"}
+			if rapid.Bool().Draw(t, "wordy row") {
+				texts = []string{"a", "b", "c", "", "1"}
+			}
+			lines[i] = rapid.SliceOfN(rapid.SampledFrom(texts), width, width).Draw(t, "line")
+			// A row with the corner's name would rightly be the header of a band.
+			if rapid.Bool().Draw(t, "named") || i > 0 && lines[i][0] == lines[0][0] {
+				lines[i][0] = "wxyz"[i : i+1]
+			}
+		}
+		lines[0][width-1] = cmp.Or(lines[0][width-1], "d") // or the line might be a title
+		rerun := joined("", ",", "")(lines)
+		// The first row and column may rightly be the headings of no numbers.
+		lines[rapid.IntRange(1, len(lines)-1).Draw(t, "row")][rapid.IntRange(1, width-1).Draw(t, "column")] = rapid.SampledFrom([]string{"77", "7.7", "7/7"}).Draw(t, "stray")
+		// Between spaces, "a 77 b" may rightly be a name.
+		published := rapid.SampledFrom(styles()).Filter(func(s style) bool { return !slices.Contains([]string{"bands", "spaces", "aligned"}, s.name) }).Draw(t, "style").write(lines)
+		if r, err := run(rerun, published); err == nil && r.Agree {
+			t.Fatalf("%s\n%s\n%v\n%s", rerun, published, r.Preamble(), r.Table(80))
 		}
 	})
 }

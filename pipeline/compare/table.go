@@ -10,12 +10,22 @@ import (
 type table struct {
 	corner        string
 	rows, columns []heading
-	// stub has the headings of the columns that name the rows, and keys those of them that could as well be data.
-	stub, keys []heading
-	entries    []entry  // in the order of the file
-	ignored    []string // what has no numbers, each as a phrase
+	// hides is set if this reading leaves some number neither a cell nor in a heading. A published table is never read so.
+	hides   bool
+	stub    stub
+	entries []entry  // in the order of the file
+	ignored []string // what has no numbers, each as a phrase
 
 	index map[position]*cell // made by at
+}
+
+// A stub describes the columns that name the rows.
+type stub struct {
+	names   []heading // their headings, sorted
+	isNamed bool      // every one has a heading
+	// keys are the headings of those that could as well be data, and needsKeys says whether rows are alike without them.
+	keys      []heading
+	needsKeys bool
 }
 
 type position struct{ row, column int }
