@@ -113,6 +113,7 @@ func TestNothingPassesByBeingSkipped(t *testing.T) {
 		{"a column's only number", "1,2,3\n4,5,\n", "1,2,77\n4,5,\n", "", "ada", ""},
 		{"a heading of no numbers", "m,20\nP,1.5\n", "m,20,30\nP,1.5,-\n", "", "a", `the column "30"`},
 		{"a whole one among words", "m,a,b\nx,1.5,2\n", "m a b\nx 1.5 2\ny 12 OOM", "", "aan", ""},
+		{"a row that is run together", wide, `& acc & loss \\ alpha & 0.53 & 1.2 \\ beta 0.35 2.6`, "", "refused", "nothing separates"},
 		{"a total", wide, "model,acc\nalpha,0.53\nbeta,0.35\nMean,0.44\n", "", "aan", ""},
 		{"a spread that the rerun lacks", wide, `& acc \\ alpha & 0.53(2)`, "", "d", "the rerun has no spread"},
 		{"a listed spread", "row,column,value,std,se\na,b,1,0.2,0.1\n", "row,column,value,std,se\na,b,1,0.2,0.3\n", "", "d", ""},

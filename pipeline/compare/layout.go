@@ -37,7 +37,7 @@ func (p *page) readings() (all []reading) {
 		return nil
 	}
 	leastStub := 1
-	if p.width() == 1 || !slices.ContainsFunc(p.cells[first+1:], func(row []cell) bool { return row[0].Kind == numeral.Words }) && p.cells[first][0].Kind != numeral.Words {
+	if p.width() == 1 || !slices.ContainsFunc(p.cells[first:], func(row []cell) bool { return row[0].Kind == numeral.Words }) {
 		leastStub = 0
 	}
 	widestStub := min(1, p.width()-1)
@@ -60,7 +60,9 @@ func (p *page) isMeasured(column int) bool {
 	balance := 0
 	for _, row := range p.cells {
 		if c := row[column]; c.Kind == numeral.Readable {
-			balance += 2*count(c.HasError() || !c.Whole && math.Abs(c.Value) > many*c.Unit && !strings.HasSuffix(c.Text, "0")) - 1
+			isLong := !c.Whole && math.Abs(c.Value) > many*c.Unit && !strings.HasSuffix(c.Text, "0")
+			isMeasured := c.HasError() || isLong
+			balance += count(isMeasured) - count(!isMeasured)
 		}
 	}
 	return balance > 0
@@ -144,10 +146,15 @@ func (l layout) stubText(i int) string {
 	return strings.Join(texts, ", ")
 }
 
+// headsNoColumn reports whether row i is the first section, or only names the columns of the stub.
+func (l layout) headsNoColumn(i int) bool {
+	return len(own(l.data(l.cells[i]))) == 0 || i > 0 && l.ruled[i] && isSection(l.cells[i])
+}
+
 func (l layout) table() *table {
 	t := &table{ignored: slices.Clone(l.titles)}
-	for l.header > 0 && (len(own(l.data(l.cells[l.header-1]))) == 0 || l.header > 1 && isSection(l.cells[l.header-1]) && l.ruled[l.header-1]) {
-		l.header-- // That row is the first section, or names the columns of the stub.
+	for l.header > 0 && l.headsNoColumn(l.header-1) {
+		l.header--
 	}
 	for i := range l.header {
 		if text := l.stubText(i); text != "" {
@@ -219,7 +226,8 @@ func (l layout) columnHeadings(top int) []heading {
 			if c.Text == "" && !l.spans && i < len(rows)-1 && l.data(rows[len(rows)-1])[j].Text != "" {
 				c = group
 			}
-			if group = c; i > 0 && c.Text == l.data(rows[i-1])[j].Text {
+			group = c
+			if i > 0 && c.Text == l.data(rows[i-1])[j].Text {
 				continue
 			}
 			isName := hasLetters(c.Text) && (ruledOff || i == 0 && !strings.Contains(c.Text, `\`))
@@ -237,9 +245,9 @@ func (l layout) columnHeadings(top int) []heading {
 // counts reports whether cells run 0, 1, 2 or 1, 2, 3.
 func counts(cells []cell) bool {
 	for i, c := range cells {
-		if !c.lacksError() || !c.Whole || c.Value != cells[0].Value+float64(i) || cells[0].Value != 0 && cells[0].Value != 1 {
+		if !c.lacksError() || !c.Whole || c.Value != cells[0].Value+float64(i) {
 			return false
 		}
 	}
-	return len(cells) > 0
+	return len(cells) > 0 && (cells[0].Value == 0 || cells[0].Value == 1)
 }

@@ -21,6 +21,9 @@ type page struct {
 // mistyped matches text such as O.53, which is no word if it stands among numbers.
 var mistyped = lazy.Regexp(`\.\d|\d\.`)
 
+// runTogether matches text that ends in two numbers, of which one has decimals.
+var runTogether = lazy.Regexp(`[ ,;|](-?\d*\.\d+[ ,;|]+-?\d*\.?\d+|-?\d+[ ,;|]+-?\d*\.\d+)[ ,;|]*$`)
+
 func newPage(g grid.Grid) (*page, error) {
 	width := g.Width()
 	switch {
@@ -48,6 +51,9 @@ func newPage(g grid.Grid) (*page, error) {
 			} else if used[j] {
 				cells = append(cells, cell{})
 			}
+		}
+		if first := cells[0]; len(cells) > 1 && cells[1].Text == "" && isSection(cells) && runTogether().MatchString(first.Text) {
+			return nil, fault.Input("%s: %s looks like a row of numbers, but nothing separates its cells as in the other rows", first.Place, quoted(first.Text))
 		}
 		p.cells, p.ruled, ruled = append(p.cells, cells), append(p.ruled, ruled), false
 	}

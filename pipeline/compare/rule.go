@@ -28,11 +28,12 @@ type Tolerance struct {
 
 // Set reads "2%" or "0.01".
 func (t *Tolerance) Set(text string) error {
-	n := numeral.English.Read(text)
-	if n.Kind != numeral.Readable || n.HasError() || n.Bound != 0 || n.Suffix != "" && n.Suffix != "%" || n.Value < 0 || math.IsInf(n.Value, 0) || strings.Contains(text, ",") {
+	number, isPercent := strings.CutSuffix(text, "%")
+	gap, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	if err != nil || !(0 <= gap && gap < math.Inf(1)) {
 		return errors.New("give a percentage such as 2%, or a gap such as 0.01")
 	}
-	*t = Tolerance{n.Value, n.Suffix == "%"}
+	*t = Tolerance{gap, isPercent}
 	return nil
 }
 

@@ -142,7 +142,7 @@ var (
 	digit       = regexp.MustCompile(`\d`)
 )
 
-const ourTables = "../../results/tables"
+const ourTables = "../../results/reference/tables"
 
 // Each committed table agrees with its own LaTeX. Some digits are changed in turn, or all of them with -every-digit.
 func TestOurTablesAgreeWithTheirLaTeX(t *testing.T) {
