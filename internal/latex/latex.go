@@ -105,7 +105,8 @@ func (r *reader) next() token {
 
 // expanded returns tokens with all their macros expanded.
 func (r *reader) expanded(tokens []token) (out []token) {
-	if r.expanding++; r.expanding > maxDepth && len(tokens) > 0 {
+	r.expanding++
+	if r.expanding > maxDepth && len(tokens) > 0 {
 		r.fail(tokens[0], "commands are nested more than %d deep", maxDepth)
 	}
 	if len(tokens) > maxCaption {
@@ -182,7 +183,8 @@ func (r *reader) include(t token) bool {
 		r.skip("o")
 		for _, name := range slices.Backward(strings.Split(spell(r.argument()), ",")) {
 			path := filepath.Join(r.folder, strings.TrimSpace(name)+".sty")
-			if r.count(t, 0); r.err != nil {
+			r.count(t, 0)
+			if r.err != nil {
 				break
 			}
 			if text, err := r.load(path); err == nil && !r.isOpen(path) { // Most are TeX's own, and not here.
@@ -214,7 +216,8 @@ func (r *reader) fileName() string {
 
 // input looks where TeX would, in the folder of the main file, and then beside the file that asks.
 func (r *reader) input(t token, name string) {
-	if r.count(t, 0); r.err != nil {
+	r.count(t, 0)
+	if r.err != nil {
 		return
 	}
 	for _, folder := range []string{r.folder, filepath.Dir(*t.file)} {
@@ -247,13 +250,15 @@ func (r *reader) count(t token, bytes int) {
 	if bytes == 0 {
 		r.files++
 	}
-	if r.bytes += bytes; r.bytes > MaxBytes || r.files > maxFiles {
+	r.bytes += bytes
+	if r.bytes > MaxBytes || r.files > maxFiles {
 		r.fail(t, "the manuscript is too large: the limits are %d MB and %d files", MaxBytes>>20, maxFiles)
 	}
 }
 
 func (r *reader) open(t token, path, text string) {
-	if r.count(t, len(text)); r.openFiles() >= maxDepth {
+	r.count(t, len(text))
+	if r.openFiles() >= maxDepth {
 		r.fail(t, "files are nested more than %d deep", maxDepth)
 	}
 	if r.err == nil {

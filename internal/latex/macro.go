@@ -181,7 +181,8 @@ func (r *reader) expand(call token, name string) bool {
 	for i := range text {
 		text[i].depth = call.depth + 1
 	}
-	if r.macros.tokens += len(text) + len(m.body); r.macros.tokens > most {
+	r.macros.tokens += len(text) + len(m.body)
+	if r.macros.tokens > most {
 		r.fail(call, "the macros, such as %s here, expand to more than %d characters", name, most)
 		return true
 	}

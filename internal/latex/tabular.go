@@ -58,7 +58,8 @@ func (r *reader) bareRows() {
 
 // keep adds a table that has just been read, and closes its scope.
 func (r *reader) keep(begin token, table grid.Grid) {
-	if r.cells += len(table.Rows) * table.Width(); r.cells > maxCells {
+	r.cells += len(table.Rows) * table.Width()
+	if r.cells > maxCells {
 		r.fail(begin, "the tables have more than %d cells in all", maxCells)
 	}
 	r.Tables = append(r.Tables, table)
@@ -75,7 +76,8 @@ func (r *reader) leaveTabular() {
 func (r *reader) rows(b *body, begin token) (ended bool) {
 	outer := r.table
 	b.Place, b.Spans, r.table = begin.place(), true, &b.Grid
-	if r.expanding++; r.expanding > maxDepth {
+	r.expanding++
+	if r.expanding > maxDepth {
 		r.fail(begin, "tables are nested more than %d deep", maxDepth)
 	}
 	for depth := 0; !ended; {
@@ -212,7 +214,8 @@ func (r *reader) endCell(b *body, end token) {
 	if c.rows != 0 {
 		b.spans = append(b.spans, span{len(b.Rows), len(b.row.Cells), c.rows})
 	}
-	if b.cells += c.columns; b.cells > grid.MaxCells {
+	b.cells += c.columns
+	if b.cells > grid.MaxCells {
 		r.fail(end, "%w", grid.ErrTooLarge)
 		return
 	}

@@ -102,7 +102,8 @@ func (c *converter) command(name string) {
 		c.skip("o")
 		count, _ := strconv.ParseFloat(c.inner(), 64)
 		c.rows = int(min(max(count, -grid.MaxCells), grid.MaxCells))
-		if c.skip("o"); name == `\multirow` {
+		c.skip("o")
+		if name == `\multirow` {
 			c.skip("mo")
 		}
 	case `\textsuperscript`:

@@ -35,7 +35,8 @@ func (r Reader) scan(text string) scanner {
 	for _, form := range [...]func(*scanner) Kind{(*scanner).ordinary, (*scanner).bracketed, (*scanner).loneSpread} {
 		s.rest, s.number = text, Number{}
 		kind := form(&s)
-		if s.skipMarks(); kind != Nothing && s.rest == "" {
+		s.skipMarks()
+		if kind != Nothing && s.rest == "" {
 			s.number.Kind = kind
 			return s
 		}
@@ -99,7 +100,9 @@ func (s *scanner) ordinary() Kind {
 	}
 	if s.concise() {
 		s.sharedPower()
-	} else if s.suffix(); s.rest != "" && n.Bound == 0 && !s.spread() {
+	}
+	s.suffix()
+	if s.rest != "" && n.Bound == 0 && !n.HasError() && !s.spread() {
 		return Nothing
 	}
 	s.suffix()
@@ -168,7 +171,8 @@ func (s *scanner) spread() bool {
 	if signed || !s.figure(&s.number.Spread) {
 		return false
 	}
-	if s.suffix(); bracket && !s.has(")") {
+	s.suffix()
+	if bracket && !s.has(")") {
 		return false
 	}
 	if bracket {

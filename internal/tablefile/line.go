@@ -51,7 +51,8 @@ func newLine(place grid.Place, text string) line {
 		f, count := nextField(words)
 		l.fields, words = append(l.fields, f), words[count:]
 	}
-	if l.firstValue = firstValue(l.fields); grid.StartsNote(strings.TrimSpace(text)) {
+	l.firstValue = firstValue(l.fields)
+	if grid.StartsNote(strings.TrimSpace(text)) {
 		l.firstValue = len(l.fields)
 	}
 	return l

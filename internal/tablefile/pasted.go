@@ -19,7 +19,8 @@ func pasted(name, text string) (tables []grid.Grid) {
 	values := 0 // on the table's last line that had any
 	endTable := func() {
 		values = 0
-		if endBlock(); len(table.Rows) > 0 {
+		endBlock()
+		if len(table.Rows) > 0 {
 			table.Place = table.Rows[0].Cells[0].Place
 			tables = append(tables, table)
 			table = grid.Grid{}

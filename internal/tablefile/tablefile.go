@@ -171,7 +171,8 @@ func fromSheet(s *sheet.Sheet) grid.Grid {
 	table := grid.Grid{Place: grid.Place{File: s.Name, Line: 1}, Separated: true}
 	cells := 0
 	for _, row := range s.Rows {
-		if cells += len(row.Cells); cells > grid.MaxCells {
+		cells += len(row.Cells)
+		if cells > grid.MaxCells {
 			table.Err = fault.Input("%s: %w", s.Name, grid.ErrTooLarge)
 			return table
 		}

@@ -41,7 +41,8 @@ func newBody(l layout) *body {
 		if !l.holdsData(row) {
 			continue
 		}
-		if first = append(first, row[0]); len(first) == 1 {
+		first = append(first, row[0])
+		if len(first) == 1 {
 			b.firstRow = l.stubText(l.header + i)
 		}
 		for k := range balance {
@@ -61,7 +62,8 @@ func newBody(l layout) *body {
 		if k == 0 && b.numbered && l.stub > 1 {
 			continue
 		}
-		if b.inFile = append(b.inFile, k); len(b.inFile) == 1 || surplus < 0 || title.text == "" {
+		b.inFile = append(b.inFile, k)
+		if len(b.inFile) == 1 || surplus < 0 || title.text == "" {
 			b.unkeyed = append(b.unkeyed, k)
 		}
 	}

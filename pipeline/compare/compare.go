@@ -1,6 +1,6 @@
 // Package compare holds a rerun to a published table, whatever files the two are in.
 //
-// A file's grid is read in each layout that it may have (page.go, layout.go, listed.go). Headings choose among
+// A file's grid is read in each layout that it may have (page.go, layout.go, body.go, listed.go). Headings choose among
 // those and pair the cells (match.go, pairing.go). Package verdict judges each pair by a [Rule], and
 // explain.go looks for the slips behind the differences. Every published number gets a verdict.
 package compare
@@ -129,7 +129,8 @@ func (r *Result) judge(t *trial) (failed map[position]bool) {
 		default:
 			o.Status = Unpaired
 		}
-		if r.Cells = append(r.Cells, o); o.Status != Agrees {
+		r.Cells = append(r.Cells, o)
+		if o.Status != Agrees {
 			failed[e.position] = true
 		}
 	}

@@ -107,7 +107,8 @@ func (x *explainer) misplaced(d direction) {
 	matches := slices.Repeat([]int{-1}, len(lines))
 	owner := map[int]int{}
 	for i, l := range lines {
-		if owner[d.partner[i]] = i; l.failed > 0 && l.isTelling() {
+		owner[d.partner[i]] = i
+		if l.failed > 0 && l.isTelling() {
 			matches[i] = x.otherLine(d, l, d.partner[i])
 		}
 	}

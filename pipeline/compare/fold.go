@@ -52,7 +52,8 @@ func (t *table) folded() *table {
 	means := map[string]int{}
 	quantities, kinds := make([]string, len(t.columns)), make([]statistic, len(t.columns))
 	for j, h := range t.columns {
-		if quantities[j], kinds[j] = h.quantity(); kinds[j] == mean {
+		quantities[j], kinds[j] = h.quantity()
+		if kinds[j] == mean {
 			means[quantities[j]] = j
 		}
 	}

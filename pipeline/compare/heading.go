@@ -118,7 +118,8 @@ func isNumberWord(word string) bool { return word[0] == '-' || '0' <= word[0] &&
 func (h heading) spelling() string {
 	var key strings.Builder
 	for _, word := range h.words {
-		if key.WriteString(word); isNumberWord(word) {
+		key.WriteString(word)
+		if isNumberWord(word) {
 			key.WriteByte(' ')
 		}
 	}

@@ -111,7 +111,8 @@ func (l listing) tableBy(key func(name string) string) (*table, error) {
 		if c.Kind == numeral.Words {
 			c.Kind = numeral.Unreadable
 		}
-		if t.index[at] = &c; c.Kind != numeral.Nothing {
+		t.index[at] = &c
+		if c.Kind != numeral.Nothing {
 			t.entries = append(t.entries, entry{at, &c})
 		}
 	}

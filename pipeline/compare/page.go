@@ -41,7 +41,8 @@ func newPage(g grid.Grid) (*page, error) {
 	}
 	p, reader, ruled := &page{spans: g.Spans}, numeral.NewReader(texts, !g.Separated), false
 	for _, row := range g.Rows {
-		if ruled = ruled || row.Ruled; !slices.ContainsFunc(row.Cells, func(c grid.Cell) bool { return c.Text != "" }) {
+		ruled = ruled || row.Ruled
+		if !slices.ContainsFunc(row.Cells, func(c grid.Cell) bool { return c.Text != "" }) {
 			continue
 		}
 		cells := make([]cell, 0, width)

@@ -64,7 +64,8 @@ func candidates(file tablefile.File, from side) (all []candidate, err error) {
 			if err != nil {
 				return nil, err
 			}
-			if all = append(all, listed...); listed != nil {
+			all = append(all, listed...)
+			if listed != nil {
 				continue
 			}
 		case g.Caption == "" && g.Err == nil && !hasCell(g.Rows, func(text string) bool { return strings.ContainsAny(text, `0123456789∞\`) }):

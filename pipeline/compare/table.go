@@ -68,7 +68,8 @@ func (t *table) keep(rows, columns []bool) {
 	renumber := func(headings []heading, wanted []bool) (kept []heading, places []int) {
 		places = make([]int, len(headings))
 		for i, h := range headings {
-			if places[i] = len(kept); wanted[i] {
+			places[i] = len(kept)
+			if wanted[i] {
 				kept = append(kept, h)
 			}
 		}

@@ -30,12 +30,16 @@ func slopes(b *experiment.Builder) func() experiment.Result {
 			{Name: "claimed", Label: "claimed"}, {Name: "all", Label: "all d"}, {Name: "large", Label: "large d"},
 			{Name: "low", Label: "95% from"}, {Name: "high", Label: "to"},
 		}}
+		withError := func(e estimate.Estimate) tables.Cell { // The interval has columns of its own.
+			e.Band = nil
+			return experiment.TableCell(e)
+		}
 		atLargeD := map[projection.Quantity][]float64{}
 		for i, c := range curvesOf(g) {
 			all, large := c.slopeFrom(0), c.slopeFrom(math.Sqrt(c.cells[0].X.Number*c.cells[len(c.cells)-1].X.Number))
 			r.Table.Rows = append(r.Table.Rows, tables.Row{
 				Heading: c.heading(), Decimals: 3, Rule: i > 0 && atLargeD[c.quantity] == nil,
-				Cells: []tables.Cell{exactCell(claimedSlope), experiment.TableCell(all), experiment.TableCell(large), tables.Derived(large.Band.Low, 3), tables.Derived(large.Band.High, 3)},
+				Cells: []tables.Cell{exactCell(claimedSlope), withError(all), withError(large), tables.Derived(large.Band.Low, 3), tables.Derived(large.Band.High, 3)},
 			})
 			atLargeD[c.quantity] = append(atLargeD[c.quantity], large.Value)
 		}
