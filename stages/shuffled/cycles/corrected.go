@@ -4,38 +4,58 @@ import (
 	"math"
 
 	"phaselab/stages/shuffled/bisect"
+	"phaselab/stages/shuffled/rare"
 )
 
 // longestWeighed is the longest cycle in the corrected count.
 const longestWeighed = 10
 
-// ErrorRate predicts the error rate from the number of locally optimal bad cycles. It is for the
-// upper side of the transition: far below it, cycles longer than those counted take over.
-func (c *Count) ErrorRate(snr float64) float64 {
-	slots := c.slots()
-	return -math.Expm1(slots * math.Log1p(-min(1, c.optimal(snr)/slots)))
+// ErrorRate predicts the error rate from the numbers of bad cycles that come first among those they touch.
+// It is for the upper side of the transition: far below it, cycles longer than those counted take over.
+func (c *Count) ErrorRate(snr float64) float64 { return -math.Expm1(-c.hazard(snr)) }
+
+// hazard returns −log of the chance of recovery. The cycles of each length can come first only if the other
+// rows hold no earlier one, and they hold the share 1 − touching of the hazard so far.
+func (c *Count) hazard(snr float64) (hazard float64) {
+	counts := c.firsts(snr)
+	for k := 2; k < len(counts); k++ {
+		touching := c.touching(k, counts[:k+1])
+		hazard -= math.Log1p(-min(1-1e-12, touching*counts[k]*math.Exp(touching*hazard))) / touching
+	}
+	return hazard
 }
 
-// slots returns the size of the binomial law that has as many pairs as there are pairs of swaps with
-// no row in common. It is 1 up to n = 3, where one cycle excludes any other, and the law tends to Poisson's.
-func (c *Count) slots() float64 {
-	n := float64(c.n)
-	return n * (n - 1) / (4*n - 6)
+// touching returns the share of the counted cycles that use one of k given rows.
+func (c *Count) touching(k int, counts []float64) float64 {
+	var touching, all float64
+	apart := 1.0
+	for j, count := range counts {
+		touching, all = touching+(1-apart)*count, all+count
+		apart *= max(0, float64(c.n-k-j)) / float64(c.n-j)
+	}
+	if all == 0 {
+		return 1
+	}
+	return touching / all
 }
 
-// optimal returns Σμₖwₖ.
-func (c *Count) optimal(snr float64) float64 {
-	const rare, negligible = 1e-30, 1e-5
+// firsts returns μₖwₖ at index k.
+func (c *Count) firsts(snr float64) []float64 {
+	const faint, negligible = 1e-30, 1e-4
 	mu := c.expected(snr, longestWeighed)
-	if mu[2] < rare || c.n == 2 {
-		return mu[2]
+	if mu[2] < faint || c.n == 2 {
+		return mu[:3]
 	}
 	flat := c.flatten(snr)
-	var sum float64
-	for k := 2; k < len(mu) && mu[k] > negligible*mu[2]; k++ {
-		sum += mu[k] * flat.survival(c.n, k)
+	swaps, n := flat.survivors(c.n, 2), float64(c.n)
+	// A fresh row that harms a cycle is weak like a row of a bad swap, so the other rows are more likely to
+	// hold an earlier cycle with it than with any row. That case is counted elsewhere, which leaves this share.
+	free := math.Exp((n - 3) * min(0, math.Log(survival(swaps, n-2))/(2*n-4)+mu[2]/(n*(n-1))))
+	counts := []float64{2: mu[2] * survival(swaps, free*(n-2))}
+	for k := 3; k < len(mu) && mu[k] > negligible*mu[2] && counts[k-1] > 0; k++ {
+		counts = append(counts, mu[k]*survival(flat.survivors(c.n, k), free*float64(c.n-k)))
 	}
-	return sum
+	return counts
 }
 
 // flatten returns the flat spectrum in which swaps and long cycles are as rare as in this one.
@@ -56,46 +76,20 @@ func (c *Count) Threshold(level float64) float64 {
 	if c.guessingSuffices(level) {
 		return 0
 	}
-	target := -c.slots() * math.Expm1(math.Log1p(-level)/c.slots())
+	target := -math.Log1p(-level)
 	plain := func(snr float64) (sum float64) {
 		for _, term := range c.expected(snr, longestWeighed) {
 			sum += term
 		}
 		return sum
 	}
-	// The weights are costly and at most 1, so the search goes down from where the plain count meets the target.
+	// The weights are costly and at most 1, so the search goes down from where the plain count is the level.
 	const nudge = 1e-3
-	start := fallsTo(target, plain, nudge)
+	start := fallsTo(level, plain, nudge)
 	slope := math.Log(plain(math.Exp(start+nudge))/plain(math.Exp(start))) / nudge
-	return math.Exp(secantRoot(start, slope, func(x float64) float64 { return math.Log(c.optimal(math.Exp(x)) / target) }))
-}
-
-// secantRoot finds where a falling f is 0, from a guess and its slope, in a few evaluations.
-// It allows f small jumps, and returns NaN if it meets no root.
-func secantRoot(x, slope float64, f func(float64) float64) float64 {
-	const steps, longest, shortest, near = 7, 2, 1e-3, 0.05
-	low, high := math.Inf(-1), math.Inf(1)
-	y := f(x)
-	for step := 0; ; step++ {
-		if y > 0 {
-			low = x
-		} else {
-			high = x
-		}
-		next := x + min(longest, max(-longest, -y/slope))
-		if next < low || next > high {
-			next = (low + high) / 2
-		}
-		switch {
-		case math.Abs(next-x) < shortest && math.Abs(y) < near, step == steps && !math.IsInf(high-low, 0):
-			return next
-		case step == steps:
-			return math.NaN()
-		}
-		value := f(next)
-		if secant := (value - y) / (next - x); secant < 0 {
-			slope = secant
-		}
-		x, y = next, value
+	search := rare.Secant{X: start, Slope: slope, Longest: 2, Shortest: 1e-3, Near: 0.05, Steps: 9}
+	if !search.Root(func(x float64) float64 { return math.Log(c.hazard(math.Exp(x)) / target) }) {
+		return math.NaN()
 	}
+	return math.Exp(search.X)
 }

@@ -125,17 +125,20 @@ func TestThresholdAgainstTrials(t *testing.T) {
 	}
 }
 
-// Among three rows a locally optimal cycle is the optimum, so the count holds however common failures are.
-func TestThreeRowsAtEvenOdds(t *testing.T) {
-	const trials = 40_000
-	snr := New(3, 1, model.Spectrum{1}).Threshold(0.5)
-	critical, err := oracle.Shard{Seed: 1, Setting: oracle.Setting{N: 3, M: 1, Spectrum: model.Spectrum{1}, Design: model.Gauss}, Count: trials}.Run(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	failed := slices.DeleteFunc(critical, func(c float64) bool { return c < snr })
-	if rate := float64(len(failed)) / trials; math.Abs(rate-0.5) > 0.02 {
-		t.Errorf("%g of the trials fail at the predicted median, %g", rate, snr)
+// Where failures are common, bad cycles overlap: at few columns by close rows, and at many by weak ones.
+func TestThresholdAtEvenOdds(t *testing.T) {
+	const trials = 10_000
+	for _, s := range []oracle.Setting{{N: 3, M: 1}, {N: 21, M: 2}, {N: 10, M: 100}} {
+		s.Spectrum, s.Design = model.Spectrum{1}, model.Gauss
+		critical, err := oracle.Shard{Seed: 1, Setting: s, Count: trials}.Run(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		snr := New(s.N, s.M, s.Spectrum).Threshold(0.5)
+		failed := slices.DeleteFunc(critical, func(c float64) bool { return c < snr })
+		if rate := float64(len(failed)) / trials; !(math.Abs(rate-0.5) < 0.02) {
+			t.Errorf("%v: %g of the trials fail at the predicted median, %g", s, rate, snr)
+		}
 	}
 }
 

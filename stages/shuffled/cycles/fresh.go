@@ -1,12 +1,46 @@
 package cycles
 
-import "math"
+import (
+	"math"
+	"slices"
 
-// A fresh row can improve a cycle in 2k ways: by joining it between two rows, or by taking the place of one.
+	"phaselab/stages/shuffled/rare"
+)
 
-// drawnRows is the largest n at which fresh rows are drawn. With few rows, one that improves
-// the cycle in one way often does in another, which the product of saddlepoints would count twice.
-const drawnRows = 20
+// A fresh row makes a cycle that comes first by closing a walk among the bad cycle's rows.
+
+// drawnRows returns how many fresh rows to draw, or 0 if saddlepoints will do. With few rows or columns, a row
+// that closes one walk often closes another, which the product of saddlepoints would count twice.
+func (f flat) drawnRows(n int) int {
+	const fewRows, fewEntries = 20, 120
+	if n <= fewRows || n*f.m <= fewEntries {
+		return max(n, fewRows)
+	}
+	return 0
+}
+
+// A threat is what fresh rows do to a bad cycle.
+type threat interface {
+	// sparedBy returns the chance that none of so many fresh rows makes a cycle that comes before it.
+	sparedBy(rows float64) float64
+}
+
+// A harmless is the chance that one row does not.
+type harmless float64
+
+func (h harmless) sparedBy(rows float64) float64 { return math.Pow(float64(h), rows) }
+
+// A tally is how many of some drawn rows did.
+type tally struct{ drawn, harmful int }
+
+// sparedBy has no bias: it is the share of the subsets of the drawn rows that are harmless.
+func (t tally) sparedBy(rows float64) float64 {
+	share := 1.0
+	for i := range t.harmful {
+		share *= max(0, 1-rows/float64(t.drawn-i))
+	}
+	return share
+}
 
 // detour returns what it adds to the cost to go from y to s through the row (viaS, viaY).
 func detour(y, viaS, viaY, s []float64) (cost float64) {
@@ -16,43 +50,49 @@ func detour(y, viaS, viaY, s []float64) (cost float64) {
 	return cost
 }
 
-func (c *badCycle) setLimits() {
-	for i, y := range c.y {
-		next := (i + 1) % c.k
-		c.limits[next] = detour(y, c.s[next], c.y[next], c.s[(i+2)%c.k])
+// An opening is a walk from s to y, which a fresh row closes if its detour costs less than limit.
+type opening struct {
+	y, s  []float64
+	limit float64
+}
+
+func (c *badCycle) setOpenings() {
+	c.openings = c.openings[:0]
+	for i, s := range c.s {
+		for j, spare := range c.walks.Open.Col(i) {
+			if y := c.y[j]; !math.IsInf(spare, -1) {
+				c.openings = append(c.openings, opening{y, s, spare + (squaredDistance(y, c.s[j])-squaredDistance(y, s))/2})
+			}
+		}
 	}
 }
 
-// unbeatenBy returns the chance that none of so many fresh rows improves the cycle, taking the ways as independent.
-func (c *badCycle) unbeatenBy(rows int) float64 {
-	c.setLimits()
+// saddlepointThreat takes the walks as independent.
+func (c *badCycle) saddlepointThreat() threat {
+	c.setOpenings()
 	spared := 1.0
-	for i, y := range c.y {
-		next := (i + 1) % c.k
-		spared *= (1 - c.detourBelow(y, c.s[next], 0)) * (1 - c.detourBelow(y, c.s[(i+2)%c.k], c.limits[next]))
+	for _, o := range c.openings {
+		spared *= 1 - c.detourBelow(o.y, o.s, o.limit)
 	}
-	return math.Pow(spared, float64(rows))
+	return harmless(spared)
 }
 
-// unbeatenByDrawn estimates the same chance without bias, as the share of the subsets of drawnRows rows that are harmless.
-func (c *badCycle) unbeatenByDrawn(rows int, normals []float64) float64 {
-	c.setLimits()
+// drawnThreat tries so many fresh rows.
+func (c *badCycle) drawnThreat(rows int, normals []float64) threat {
+	c.setOpenings()
 	freshS, freshY := c.fresh[0], c.fresh[1]
-	each, spread, share, left := len(normals)/(2*drawnRows), math.Sqrt(c.snr), 1.0, drawnRows
-	for row := range drawnRows {
-		c.bartlett(freshS, 2*c.k, normals[2*row*each:])
-		c.bartlett(freshY, 2*c.k+1, normals[(2*row+1)*each:])
+	closes := func(o opening) bool { return detour(o.y, freshS, freshY, o.s) < o.limit }
+	each, spread, t := len(normals)/(2*rows), math.Sqrt(c.snr), tally{drawn: rows}
+	for row := range rows {
+		rare.Bartlett(freshS, c.m, 2*c.k, normals[2*row*each:])
+		rare.Bartlett(freshY, c.m, 2*c.k+1, normals[(2*row+1)*each:])
 		for d := range freshS {
 			freshS[d] *= spread
 			freshY[d] += freshS[d]
 		}
-		for i, y := range c.y {
-			next := (i + 1) % c.k
-			if detour(y, freshS, freshY, c.s[next]) < 0 || detour(y, freshS, freshY, c.s[(i+2)%c.k]) < c.limits[next] {
-				share, left = share*float64(max(0, left-rows))/float64(left), left-1
-				break
-			}
+		if slices.ContainsFunc(c.openings, closes) {
+			t.harmful++
 		}
 	}
-	return share
+	return t
 }

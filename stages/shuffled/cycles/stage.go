@@ -10,7 +10,7 @@ import (
 )
 
 // rateSeconds is about the time of one ErrorRate.
-const rateSeconds = 0.008
+const rateSeconds = 0.012
 
 // A Setting is n rows of m columns, with Gaussian X and a diagonal B.
 type Setting struct {

@@ -5,8 +5,8 @@ import (
 
 	"gonum.org/v1/gonum/mathext"
 
-	"phaselab/internal/numeric/isa"
 	"phaselab/pipeline/random"
+	"phaselab/stages/shuffled/rare"
 )
 
 // A flat is a setting with B = I, in units of σ.
@@ -15,46 +15,59 @@ type flat struct {
 	snr float64
 }
 
-// summedSquares is the most degrees of freedom of a χ² that is drawn as a sum of squares.
-const summedSquares = 16
+// A survivor is a drawn bad cycle that comes first among its own rows.
+type survivor struct {
+	weight float64 // its share of all the draws
+	threat threat
+}
 
-// survival returns wₖ, the chance that a bad k-cycle is locally optimal. The draws
-// are a rule of integration: the same ones serve every setting and seed.
-func (f flat) survival(n, k int) float64 {
-	draws := max(200, 8000/(k*k))
-	generator, key := random.New(isa.Default()), random.NewKey(0).Named("cycles").At(k)
+// survivors draws bad k-cycles. The draws are a rule of integration: the same ones serve every setting and seed.
+func (f flat) survivors(n, k int) []survivor {
+	// With few columns the threshold is more sensitive to the count, and draws are cheap.
+	draws := max(200, 8000*max(1, 8/f.m)/(k*k))
+	generator, key := random.Default(), random.NewKey(0).Named("cycles").At(k)
 	c := newBadCycle(f, k)
-	normals := make([]float64, 2*k*(2*k+summedSquares))
-	fresh := make([]float64, 2*drawnRows*(2*k+1+min(f.m, summedSquares)))
-	var kept, total float64
+	normals := make([]float64, 2*k*min(f.m, 2*k+rare.SummedSquares))
+	fresh := make([]float64, 2*f.drawnRows(n)*min(f.m, 2*k+1+rare.SummedSquares))
+	var kept []survivor
+	var total float64
 	for i := range draws {
 		generator.Normal(key.At(i), normals)
 		weight := c.draw(normals, (float64(i)+0.5)/float64(draws))
 		total += weight
 		switch {
-		case !c.bestOfItsRows():
-		case n == k:
-			kept += weight
-		case n <= drawnRows:
+		case !c.comesFirst():
+		case len(fresh) > 0:
 			generator.Normal(key.Named("fresh").At(i), fresh)
-			kept += weight * c.unbeatenByDrawn(n-k, fresh)
+			kept = append(kept, survivor{weight, c.drawnThreat(f.drawnRows(n), fresh)})
 		default:
-			kept += weight * c.unbeatenBy(n-k)
+			kept = append(kept, survivor{weight, c.saddlepointThreat()})
 		}
 	}
-	return kept / total
+	for i := range kept {
+		kept[i].weight /= total
+	}
+	return kept
+}
+
+// survival returns wₖ, the chance that a bad cycle comes first among its own rows and any one of so many others.
+func survival(survivors []survivor, others float64) (chance float64) {
+	for _, s := range survivors {
+		chance += s.weight * s.threat.sparedBy(others)
+	}
+	return chance
 }
 
 // A badCycle is k rows such that matching each yᵢ to sᵢ₊₁ beats the truth. The vectors
 // are written in a basis of their own span, so a draw's cost does not grow with m.
 type badCycle struct {
 	flat
-	k       int
-	mix     []float64 // the circulant square root of the tilted covariance of the sᵢ
-	z, s, y [][]float64
-	paths   [][]float64
-	fresh   [][]float64 // one row's s and y
-	limits  []float64   // the cost of the detour through each row
+	k        int
+	mix      []float64 // the circulant square root of the tilted covariance of the sᵢ
+	z, s, y  [][]float64
+	walks    rare.Walks
+	openings []opening
+	fresh    [][]float64 // one row's s and y
 }
 
 func grid(rows, columns int) [][]float64 {
@@ -67,7 +80,7 @@ func grid(rows, columns int) [][]float64 {
 
 func newBadCycle(f flat, k int) *badCycle {
 	span := min(f.m, 2*k+2) // with room for a fresh row
-	c := &badCycle{flat: f, k: k, mix: make([]float64, k), z: grid(k, span), s: grid(k, span), y: grid(k, span), paths: grid(k, k), fresh: grid(2, span), limits: make([]float64, k)}
+	c := &badCycle{flat: f, k: k, mix: make([]float64, k), z: grid(k, span), s: grid(k, span), y: grid(k, span), fresh: grid(2, span)}
 	for j := range k {
 		angle := math.Pi * float64(j) / float64(k)
 		spread := math.Sqrt(f.snr / (1 + f.snr*math.Sin(angle)*math.Sin(angle)))
@@ -78,33 +91,14 @@ func newBadCycle(f flat, k int) *badCycle {
 	return c
 }
 
-// bartlett writes the i-th of a list of standard normal m-vectors in the list's Gram-Schmidt basis.
-func (c *badCycle) bartlett(dst []float64, i int, normals []float64) {
-	clear(dst)
-	copy(dst, normals[:i])
-	if i >= len(dst) {
-		return
-	}
-	if freedom := c.m - i; freedom <= summedSquares {
-		for _, z := range normals[i:][:freedom] {
-			dst[i] += z * z
-		}
-	} else {
-		v := 2 / (9 * float64(freedom)) // Wilson and Hilferty's cube
-		root := max(0, 1-v+normals[i]*math.Sqrt(v))
-		dst[i] = float64(freedom) * root * root * root
-	}
-	dst[i] = math.Sqrt(dst[i])
-}
-
 // draw takes the sᵢ from their law tilted by exp(−A/4), and the noise given that the cycle is bad,
 // with its harmful part at the given quantile. It returns the importance weight.
 func (c *badCycle) draw(normals []float64, quantile float64) float64 {
 	k, each := c.k, len(normals)/(2*c.k)
 	noise := c.y
 	for i := range k {
-		c.bartlett(c.z[i], i, normals[i*each:])
-		c.bartlett(noise[i], k+i, normals[(k+i)*each:])
+		rare.Bartlett(c.z[i], c.m, i, normals[i*each:])
+		rare.Bartlett(noise[i], c.m, k+i, normals[(k+i)*each:])
 	}
 	for i, s := range c.s {
 		clear(s)
@@ -123,7 +117,7 @@ func (c *badCycle) draw(normals []float64, quantile float64) float64 {
 		}
 	}
 	length := math.Sqrt(squares)
-	bad := normalBelow(-length / 2)
+	bad := rare.NormalBelow(-length / 2)
 	shift := (length*mathext.NormalQuantile(quantile*bad) - harm) / squares
 	for i, s := range c.s {
 		for d, next := range c.s[(i+1)%k] {
@@ -133,34 +127,25 @@ func (c *badCycle) draw(normals []float64, quantile float64) float64 {
 	return bad * math.Exp(squares/8)
 }
 
-func normalBelow(z float64) float64 { return math.Erfc(-z/math.Sqrt2) / 2 }
+// comesFirst reports whether the cycle's rows hold no shorter bad cycle, and no worse one as long.
+func (c *badCycle) comesFirst() bool {
+	steps := c.walks.Steps(c.k)
+	var gain float64
+	for i, y := range c.y {
+		gains := steps.Col(i)
+		for j, s := range c.s {
+			gains[j] = (squaredDistance(y, c.s[i]) - squaredDistance(y, s)) / 2
+		}
+		gains[i] = math.Inf(-1)
+		gain += gains[(i+1)%c.k]
+	}
+	const rounding = 1e-9
+	return c.walks.NoneBefore(c.k, gain+rounding)
+}
 
-// bestOfItsRows looks for a better assignment of the cycle's rows, by Floyd and Warshall's method.
-func (c *badCycle) bestOfItsRows() bool {
-	for i, row := range c.paths {
-		for j := range row {
-			var distance float64
-			for d, s := range c.s[(j+1)%c.k] {
-				distance += (c.y[i][d] - s) * (c.y[i][d] - s)
-			}
-			row[j] = distance
-		}
-		own := row[i]
-		for j := range row {
-			row[j] -= own
-		}
+func squaredDistance(a, b []float64) (sum float64) {
+	for d := range a {
+		sum += (a[d] - b[d]) * (a[d] - b[d])
 	}
-	for via, onward := range c.paths {
-		for i, row := range c.paths {
-			for j, rest := range onward {
-				if path := row[via] + rest; path < row[j] {
-					row[j] = path
-				}
-			}
-			if row[i] < 0 {
-				return false
-			}
-		}
-	}
-	return true
+	return sum
 }

@@ -38,7 +38,7 @@ func (r request) counted() cycles.Corrected {
 
 func cycleCount(r request) (experiment.Cell, error) {
 	node := experiment.Add(r.At(r.Item+": cycles"), "predictions", r.counted())
-	return experiment.Computed(node, "The cycle count is that of the locally optimal cycles that beat the truth, for Gaussian X."), checkSquareDiagonal(r.law)
+	return experiment.Computed(node, "The cycle count is that of the cycles that beat the truth, with overlapping ones counted once, for Gaussian X."), checkSquareDiagonal(r.law)
 }
 
 func cycleBound(r request) (experiment.Cell, error) {
