@@ -13,6 +13,7 @@ import (
 	"phaselab/stages/shuffled/cycles"
 	"phaselab/stages/shuffled/measures"
 	"phaselab/stages/shuffled/model"
+	"phaselab/stages/shuffled/rivals"
 	"phaselab/stages/shuffled/theory"
 	"phaselab/tables"
 )
@@ -56,10 +57,10 @@ type oraclePrediction struct {
 }
 
 func predictOracle(a *artifact.App, law model.Regression, level float64) error {
-	const exactRows, rareErrors = 3, 0.1
+	const exactRows, checkedLevel = 3, 0.5
 	var caveat string
-	if law.N > exactRows && level > rareErrors {
-		caveat = "Above an error level of 10% the best estimate is rough, and it may not exist: use simulate."
+	if law.N > exactRows && level > checkedLevel {
+		caveat = "Above an error level of 50% the best estimate is rough, and it may not exist: use simulate."
 	}
 	n, m, spectrum := law.N, law.M, law.Spectrum
 	count := cycles.New(n, m, spectrum)
@@ -83,6 +84,9 @@ func predictOracle(a *artifact.App, law model.Regression, level float64) error {
 }
 
 type blindPrediction struct {
+	SNR        tables.Number `json:"snr"`
+	MaxMoved   tables.Number `json:"max_moved"`
+	Note       string        `json:"note,omitempty"`
 	Equation20 tables.Number `json:"equation20"`
 	Prop3      tables.Number `json:"prop3"`
 	Pole       tables.Number `json:"pole"`
@@ -90,23 +94,50 @@ type blindPrediction struct {
 	Accuracy   string        `json:"accuracy"`
 }
 
-func predictBlind(a *artifact.App, law model.Regression, moved int, level float64) error {
-	if moved < 2 || moved > law.N {
-		return fault.Input("moved is %d; it must be a number of rows from 2 to n = %d", moved, law.N)
+// byRivals returns our prediction, or NaN where there is none. The note explains any snr but a positive number.
+func byRivals(law model.Regression, moved int, level float64) (snr, maxMoved float64, note string) {
+	setting, unchecked := rivals.SettingOf(law)
+	if unchecked != "" {
+		return math.NaN(), math.NaN(), fmt.Sprintf("There is no best estimate here, as %s: use simulate.", unchecked)
 	}
-	tauH := float64(moved) / float64(law.N)
-	equation20, pole := theory.Equation20(law.N, law.P, tauH), theory.Pole(law.N, law.P)
-	prop3 := theory.Blind{N: law.N, P: law.P, M: law.M, Spectrum: law.Spectrum, TauH: tauH}.Prop3()
+	snr, most := setting.Threshold(moved, level)
+	switch {
+	case math.IsInf(snr, 1):
+		note = "With so many rows moved, errors are too common even without noise."
+	case snr == 0:
+		note = "The estimator favours leaving rows in place, so with none moved it needs no signal."
+	}
+	return snr, float64(most), note
+}
+
+func predictBlind(a *artifact.App, law model.Regression, moved int, level float64) error {
+	if moved < 0 || moved == 1 || moved > law.N {
+		return fault.Input("moved is %d; it must be 0, or a number of rows from 2 to n = %d", moved, law.N)
+	}
+	best, maxMoved, note := byRivals(law, moved, level)
+	equation20, prop3, pole := math.NaN(), math.NaN(), theory.Pole(law.N, law.P)
+	if tauH := float64(moved) / float64(law.N); moved > 0 { // both take log h
+		equation20 = theory.Equation20(law.N, law.P, tauH)
+		prop3 = theory.Blind{N: law.N, P: law.P, M: law.M, Spectrum: law.Spectrum, TauH: tauH}.Prop3()
+	}
 	// Columns beyond B's rank do not affect the oracle, but the snr is an average over all m.
 	rank := min(law.P, law.M)
 	oracle := cycles.New(law.N, rank, law.Spectrum).Threshold(level) * float64(rank) / float64(law.M)
 	if a.JSON {
-		return artifact.PrintJSON(a, blindPrediction{finite(equation20), finite(prop3), finite(pole), finite(oracle), checks.BlindAccuracy})
+		return artifact.PrintJSON(a, blindPrediction{finite(best), finite(maxMoved), note, finite(equation20), finite(prop3), finite(pole), finite(oracle), checks.BlindAccuracy})
 	}
-	a.Printf("snr needed to match every row, with B unknown and %d of %d rows moved:\n", moved, law.N)
+	a.Printf("snr needed to match every row in %.6g%% of draws, with B unknown and %d of %d rows moved:\n", 100*(1-level), moved, law.N)
+	printSNR(a, "best estimate", best, "count of rival matchings, for estimator (18) and Gaussian X")
+	printSNR(a, "with B known", oracle, "corrected cycle count")
+	if note != "" {
+		a.Prose(0, "%s", note)
+	}
+	if !math.IsNaN(maxMoved) {
+		a.Printf("Without noise, up to %.0f rows may move: a share of %.3f.\n", maxMoved, maxMoved/float64(law.N))
+	}
+	a.Printf("The paper's predictions, which take no error level:\n")
 	printSNR(a, "equation (20)", equation20, "ignores m and B")
 	printSNR(a, "Proposition 3", prop3, "with every term of Theorem 3")
-	printSNR(a, "with B known", oracle, fmt.Sprintf("corrected cycle count at %.6g%% error; the others take no error level", 100*level))
 	a.Printf("By (20), no snr is enough once a share %.3f of the rows has moved.\n", pole)
 	a.Prose(0, "These are rough. %s", checks.BlindAccuracy)
 	return nil

@@ -25,6 +25,10 @@ var (
 	Cycles  = formula("cycles", "the oracle threshold by our count of cycles", thresholdSNR, cycleCount, Spectrum, Signal, ErrorLevel)
 	Bound   = formula("bound", "an snr that is sure to be enough for the oracle", thresholdSNR, cycleBound, Spectrum, Signal, ErrorLevel)
 	Pole    = formula("pole", "the share of rows moved at which (20) becomes infinite", thresholdMoved, pole)
+
+	RivalsSNR      = counted("rivals", "the snr needed with B unknown, by our count of rivals", thresholdSNR, rivalsSNR, Moved, MovedShare, ErrorLevel)
+	RivalsMoved    = counted("rivals-moved", "the share of rows that may move, by that count", thresholdMoved, rivalsMoved, SNR, ErrorLevel)
+	RivalsRecovery = counted("rivals-recovery", "the share of trials that match every row, by that count", recoveryRate, rivalsRecovery, Moved, MovedShare, SNR)
 )
 
 // The simulations.
@@ -45,7 +49,7 @@ var (
 
 // All lists the measures.
 var All = []experiment.Measure{
-	Prop1, Prop2, Lemma1, Remark4, Cycles, Bound, Pole,
+	Prop1, Prop2, Lemma1, Remark4, Cycles, Bound, Pole, RivalsSNR, RivalsMoved, RivalsRecovery,
 	Threshold, SNRSearch, NoisySearch, MovedSearch, Recovery, Matched,
 	equation20Curve, recoveryCurve,
 }
