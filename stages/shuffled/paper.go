@@ -27,6 +27,7 @@ var Paper = artifact.Paper{
 	Outputs: []artifact.Output{
 		table("table1"), table("table2", checks.Table2), table("table3"),
 		figure("figure2", checks.Figure2), figure("figure3", checks.Figure3), figure("figure4", checks.Figure4),
+		{Name: "phase-diagram", Target: "figures", Add: checks.PhaseDiagram},
 		check("message-passing", checks.MessagePassing),
 		check("recursion", checks.Recursion),
 		check("drift", checks.Drift),
@@ -39,6 +40,11 @@ var Paper = artifact.Paper{
 		check("remark4", checks.Remark4),
 		check("moved-limit", checks.MovedLimit),
 		check("noisy", checks.Noisy),
+		check("rivals", checks.Rivals),
+		check("rival-curves", checks.RivalCurves),
+		check("rivals-elsewhere", checks.RivalsElsewhere),
+		check("rival-limit", checks.RivalLimit),
+		check("cycles-of-pi", checks.CyclesOfPi),
 		check("alternating", checks.Alternating),
 	},
 }

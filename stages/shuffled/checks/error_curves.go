@@ -15,10 +15,10 @@ import (
 )
 
 var (
-	// errorCurveSettings has three cells of the tables, whose trials it shares, then a small m and two small n.
+	// errorCurveSettings has three cells of the tables, whose trials it shares, then small m and small n.
 	errorCurveSettings = []experiment.Setting{
 		sized(500, 20), sized(500, 100), sized(600, 100).With(measures.Spectrum.Is(model.Spectrum{1, 0.5})),
-		sized(100, 2), sized(60, 200), sized(10, 10),
+		sized(100, 2), sized(60, 200), sized(21, 2), sized(10, 10), sized(10, 100),
 	}
 	errorCurvePoints = experiment.ByProfile[int]{Quick: 4, Default: 16, Paper: 16}
 )
@@ -40,7 +40,7 @@ func ErrorCurves(b *experiment.Builder) func() experiment.Result {
 		method := fmt.Sprintf("Each dot is the share of %d trials with Gaussian X that fail, with its 95%% Wilson interval; the dots of a panel share their trials.", trials)
 		return experiment.Result{
 			Title: "Oracle error rate, predicted and simulated", Caption: b.Caption("", method),
-			Notes:  []string{"The correction looks one row beyond a cycle. That suffices while failures are rare; where they are common, the count is too high at large m."},
+			Notes:  []string{"The count is tested up to an error rate of 50%."},
 			Figure: figure, Checks: errorCurveChecks(curves),
 		}
 	}
@@ -64,25 +64,29 @@ func errorPanel(title string, curve []cycles.Rates) figures.Panel {
 }
 
 func errorCurveChecks(curves [][]cycles.Rates) []verdict.Check {
-	const rare = 0.1
-	var near, under []verdict.Comparison
-	var common float64
+	const rare, common, commonTolerance = 0.1, 0.5, 0.03
+	var near, far, under []verdict.Comparison
 	for _, curve := range curves {
 		for i, r := range curve {
 			under = append(under, verdict.Against(r.Simulated.Estimate(), r.Bound).AtMost())
-			if i == 0 || r.Predicted > rare {
-				common = max(common, math.Abs(r.Predicted-r.Simulated.Share()))
+			if i == 0 || r.Predicted > common {
 				continue
 			}
 			slope := math.Log(curve[i-1].Predicted/r.Predicted) / math.Log(r.SNR/curve[i-1].SNR)
 			// The standard error is the one under the prediction: that of a chance shortfall would be too small.
 			rate := estimate.WithError(r.Simulated.Share(), math.Sqrt(r.Predicted*(1-r.Predicted)/float64(r.Simulated.Trials)))
-			near = append(near, verdict.Against(rate, r.Predicted).WithinShare(countTolerance*slope))
+			if c := verdict.Against(rate, r.Predicted); r.Predicted <= rare {
+				near = append(near, c.WithinShare(countTolerance*slope))
+			} else {
+				far = append(far, c.WithinShare(commonTolerance*slope))
+			}
 		}
 	}
 	return []verdict.Check{
 		verdict.Claim(verdict.Ours, "rare-errors", fmt.Sprintf("In these settings, our count of cycles predicts the oracle's error rate wherever that is at most %g%%.", 100*rare), near...).
-			Saying(fmt.Sprintf("It is tested at %d points, and may be off by what %g%% in the snr would change. Higher rates, which are not tested, it misses by up to %.2f.", len(near), 100*countTolerance, common)),
+			Saying(fmt.Sprintf("It is tested at %d points, and may be off by what %g%% in the snr would change.", len(near), 100*countTolerance)),
+		verdict.Claim(verdict.Ours, "common-errors", fmt.Sprintf("In these settings, our count of cycles also predicts error rates from %g%% to %g%%.", 100*rare, 100*common), far...).
+			Saying(fmt.Sprintf("It is tested at %d points, and may be off by what %g%% in the snr would change. The widest gap in rate is %.3f.", len(far), 100*commonTolerance, widestGap(far))),
 		verdict.Claim(verdict.Ours, "bound", "In these settings, the oracle's error rate stays under our bound.", under...).
 			Saying(fmt.Sprintf("It is tested at %d points.", len(under))),
 	}

@@ -2,12 +2,14 @@ package checks
 
 import (
 	"fmt"
+	"math"
 
 	"phaselab/figures"
 	"phaselab/pipeline/estimate"
 	"phaselab/pipeline/experiment"
 	"phaselab/pipeline/verdict"
 	"phaselab/stages/shuffled/blind"
+	"phaselab/stages/shuffled/measures"
 	"phaselab/stages/shuffled/theory"
 	"phaselab/tables"
 )
@@ -33,7 +35,7 @@ var poleFalls = verdict.Correction{
 		"The paper gives (20) as an approximation, and at the sizes of its Table 3 the pole is a good guide.",
 }
 
-// A movedSize is the noiseless threshold in τₕ of estimator (18), with B = I and m = p.
+// A movedSize is the threshold in τₕ of estimator (18), with B = I and m = p.
 type movedSize struct {
 	n, p int
 	experiment.Cell
@@ -50,10 +52,10 @@ func (s movedSize) staying() estimate.Estimate {
 	return e
 }
 
-func movedSizes(b *experiment.Builder, rows []int, effort coarseEffort, columns func(n int) int) (sizes []movedSize) {
+func movedSizes(b *experiment.Builder, rows []int, effort coarseEffort, columns func(n int) int, snr float64) (sizes []movedSize) {
 	for _, n := range rows {
 		s, more := sized(n, columns(n)), min(4, rows[len(rows)-1]/n)
-		sizes = append(sizes, movedSize{n, columns(n), coarseThreshold(b.At(b.Describe(s)), blind.Estimator{}, s, coarseEffort{effort.steps, more * effort.searches})})
+		sizes = append(sizes, movedSize{n, columns(n), coarseThreshold(b.At(b.Describe(s)), blind.Estimator{}, s.With(measures.SNR.Is(snr)), coarseEffort{effort.steps, more * effort.searches})})
 	}
 	return sizes
 }
@@ -61,8 +63,8 @@ func movedSizes(b *experiment.Builder, rows []int, effort coarseEffort, columns 
 // MovedLimit follows the share of rows that may move into both of the paper's limits.
 func MovedLimit(b *experiment.Builder) func() experiment.Result {
 	effort := movedLimitEffort.In(b.Profile)
-	narrow := movedSizes(b, effort.atFixedP, effort.coarseEffort, func(int) int { return fixedP })
-	wide := movedSizes(b, effort.inProportion, effort.coarseEffort, func(n int) int { return n / rowsPerColumn })
+	narrow := movedSizes(b, effort.atFixedP, effort.coarseEffort, func(int) int { return fixedP }, math.Inf(1))
+	wide := movedSizes(b, effort.inProportion, effort.coarseEffort, func(n int) int { return n / rowsPerColumn }, math.Inf(1))
 	return func() experiment.Result {
 		table := &tables.Table{Corner: "setting", Columns: []tables.Heading{{Name: "S", Label: "simulated"}, {Name: "pole", Label: "pole of (20)"}}}
 		figure := &figures.Figure{Columns: 2, Panels: []figures.Panel{
