@@ -22,7 +22,7 @@ func (a *App) against(r provenance.Record, dir provenance.Dir, open func(file st
 			return nil, err
 		}
 	}
-	return append(cells, points...), nil
+	return append(cells, verdict.AsTheirCells(points, cells)...), nil
 }
 
 func tableAgainst(r provenance.Record, open func(string) (*sheet.Sheet, error), rough bool) ([]verdict.Check, error) {

@@ -37,16 +37,21 @@ func SameCSV(ours, theirs *Sheet) []Comparison {
 	var comparisons []Comparison
 	for i, name := range names {
 		line, found := ourLines[name]
-		if !found && i < len(ourNames) && sameLine(ours.Rows[1+i], theirLines[name], 0, naming).holds(0) {
+		if !found && i < len(ourNames) && firstDifference(ours.Rows[1+i], theirLines[name], 0, naming) < 0 {
 			line, found = ours.Rows[1+i], true // Its x was rounded the other way.
 			delete(ourLines, ourNames[i])
 		}
 		delete(ourLines, name)
-		comparison := Exactly(math.NaN(), numberIn(theirLines[name], naming))
-		if found {
-			comparison = sameLine(line, theirLines[name], naming, len(header))
+		comparison := Fact(true).Labelled(name)
+		switch field := firstDifference(line, theirLines[name], naming, len(header)); {
+		case !found:
+			comparison = Exactly(math.NaN(), numberIn(theirLines[name], naming)).Labelled(name)
+		case field == naming:
+			comparison = sameField(line, theirLines[name], field).Labelled(name)
+		case field > naming:
+			comparison = sameField(line, theirLines[name], field).Labelled(name + " (" + header[field] + ")")
 		}
-		comparisons = append(comparisons, comparison.Labelled(name))
+		comparisons = append(comparisons, comparison)
 	}
 	for _, name := range ourNames {
 		if line, extra := ourLines[name]; extra {
@@ -56,16 +61,19 @@ func SameCSV(ours, theirs *Sheet) []Comparison {
 	return comparisons
 }
 
-// sameLine returns the comparison of the first of the fields that differs, or one that holds.
-func sameLine(ours, theirs sheet.Row, from, to int) Comparison {
+// firstDifference returns the first of the fields in which two lines differ, or -1.
+func firstDifference(ours, theirs sheet.Row, from, to int) int {
 	for i := from; i < to; i++ {
-		a, b := numberIn(ours, i), numberIn(theirs, i)
-		c := Exactly(a, b).Within(csvRounding*min(math.Abs(a), math.Abs(b)) + platformRounding)
-		if ours.Cell(i) != theirs.Cell(i) && !c.holds(0) {
-			return c
+		if ours.Cell(i) != theirs.Cell(i) && !sameField(ours, theirs, i).holds(0) {
+			return i
 		}
 	}
-	return Fact(true)
+	return -1
+}
+
+func sameField(ours, theirs sheet.Row, field int) Comparison {
+	a, b := numberIn(ours, field), numberIn(theirs, field)
+	return Exactly(a, b).Within(csvRounding*min(math.Abs(a), math.Abs(b)) + platformRounding)
 }
 
 func numberIn(line sheet.Row, field int) float64 {

@@ -3,6 +3,7 @@ package verdict
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"phaselab/tables"
 )
@@ -60,6 +61,27 @@ func PointsAgainst(ours, theirs []Number, rough bool) []Check {
 	return checks
 }
 
+// AsTheirCells judges each point that shows a cell of the table as that cell is judged.
+// A figure's CSV does not say how few repetitions an error rests on, so alone its limits would be too narrow.
+func AsTheirCells(points, cells []Check) []Check {
+	printed := func(check Check) [2]string {
+		return [2]string{check.Comparisons[0].Ours.String(), check.Comparisons[0].Theirs.String()}
+	}
+	shown := map[[2]string]Check{}
+	for _, cell := range cells {
+		if cell.Comparisons[0].sampled() {
+			shown[printed(cell)] = cell
+		}
+	}
+	points = slices.Clone(points)
+	for i, point := range points {
+		if cell, ok := shown[printed(point)]; ok {
+			points[i].Comparisons, points[i].Rough = cell.Comparisons, cell.Rough
+		}
+	}
+	return points
+}
+
 func againstRun(ours Number, theirs tables.Cell, rough bool) Check {
 	theirs.Bare, theirs.Places = ours.Bare, ours.Places
 	comparison := TwoRuns(ours.Cell, theirs, 0)
@@ -85,7 +107,10 @@ func straddlesEdge(ours, theirs tables.Cell, rough bool) bool {
 func TwoRuns(ours, theirs tables.Cell, rounding float64) Comparison {
 	a, b := EstimateOf(ours), EstimateOf(theirs)
 	if gap := a.Value - b.Value; math.IsNaN(gap) || math.IsInf(gap, 0) {
-		return Fact(ours.Value.String() == theirs.Value.String())
+		if ours.Value.String() == theirs.Value.String() {
+			return Fact(true)
+		}
+		return Exactly(a.Value, b.Value)
 	}
 	// A file has no column for the count. Where ours is a plain mean so is theirs, and se = std/√count.
 	b.Count = cmp.Or(b.Count, bootstrapCount)
