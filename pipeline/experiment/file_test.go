@@ -62,6 +62,7 @@ func TestFaultsAreRefusedAtTheirLine(t *testing.T) {
 		`[sweep]|shape = ["disc"]` + row:                      `:3: width, the length of a side, is not given`,
 		`[sweep]|width = [3]` + row + `|width = 2`:            `:5: width runs across`,
 		`[sweep]|width = [3]` + row + `|sweep = {dept = [1]}`: `:5: there is no key "dept"`,
+		`[sweep]|width = [3]|[row]|measure = "aera"`:          `:4: measure is "aera"`,
 		`[sweep]|width = [3]|[[row]]|measure = "aera"`:        `:4: measure is "aera"`,
 	} {
 		if _, err := gridOf(t, text); !fault.IsInput(err) || !strings.Contains(err.Error(), "my.toml"+want) {

@@ -62,7 +62,7 @@ func (s source) lines() map[string]int {
 		if expression.Kind == unstable.KeyValue {
 			place = table + place
 		} else {
-			place = strings.Replace(place, ".row", fmt.Sprintf(".row%d", rows-1), 1)
+			place = strings.Replace(place, ".row", fmt.Sprintf(".row%d", max(rows-1, 0)), 1)
 			table = place
 		}
 		lines[place[1:]] = line
