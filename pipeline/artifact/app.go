@@ -97,7 +97,7 @@ func (a *App) checkFlags() error {
 	if a.cache == "" {
 		return fault.Input("--cache needs a folder")
 	}
-	if a.Out != "" && strings.Contains(filepath.ToSlash(filepath.Clean(a.Out))+"/", referenceFolder+"/") {
+	if a.Out != "" && strings.Contains("/"+filepath.ToSlash(filepath.Clean(a.Out))+"/", "/"+referenceFolder+"/") {
 		return fault.Input("--out is %s, which holds the reference run and is only read: compare with it by `diff`", a.Out)
 	}
 	for _, folder := range []string{a.Out, a.cache} {

@@ -14,6 +14,7 @@ import (
 	"phaselab/internal/sheet"
 	"phaselab/pipeline/artifact/provenance"
 	"phaselab/pipeline/artifact/summary"
+	"phaselab/pipeline/experiment"
 	"phaselab/pipeline/verdict"
 )
 
@@ -47,13 +48,31 @@ Exit status 1 means that an output is missing, stale or edited, and 3 that somet
 				other := cmd.Flags().Changed("seed") && r.Seed != a.Seed || cmd.Flags().Changed("profile") && r.Profile != a.profile
 				return "made with " + r.Settings(), other
 			})
-			return a.diff(found, f, strings.Join(append([]string{a.program.Name, "run"}, args...), " "))
+			return a.diff(found, f, a.remedy(args, found))
 		},
 	}
 	cmd.Flags().StringVar(&f.against, "against", "", "compare with the run in this results folder, allowing for sampling errors")
 	cmd.Flags().StringVar(&f.published, "published", "", "take published numbers from the files in this folder")
 	cmd.Flags().BoolVar(&f.details, "details", false, "show every cell, point and claim")
 	return cmd
+}
+
+// remedy says how to make the outputs that a diff lacks, in its folder and with the settings of those that it has.
+func (a *App) remedy(args []string, found provenance.Contents) string {
+	seed, profile, command := a.Seed, a.profile, append([]string{a.program.Name, "run"}, args...)
+	if len(found.Reruns) > 0 {
+		seed, profile = found.Reruns[0].Seed, found.Reruns[0].Profile
+	}
+	if profile != experiment.Default {
+		command = append(command, "--profile", string(profile))
+	}
+	if seed != experiment.DefaultSeed {
+		command = append(command, "--seed", fmt.Sprint(seed))
+	}
+	if a.Out != "" {
+		return fmt.Sprintf("run `%s` with this --out", strings.Join(command, " "))
+	}
+	return fmt.Sprintf("run `%s`", strings.Join(command, " "))
 }
 
 func (a *App) checkDiffFlags(f diffFlags) error {
@@ -113,6 +132,7 @@ func (a *App) findRunOfFile(args []string) (provenance.Contents, error) {
 	found.Refuse(func(r provenance.Record) (string, bool) {
 		return "it is not the run of " + args[0] + " as it is now", r.FileSum != now.FileSum || r.Expected != now.Expected
 	})
+	found.CheckSummaries()
 	return found, err
 }
 
@@ -128,7 +148,7 @@ type paperAnswers struct {
 	Answers []summary.Answer `json:"answers"`
 }
 
-// diff judges what was found. Remedy is the command that would make it again.
+// diff judges what was found.
 func (a *App) diff(found provenance.Contents, f diffFlags, remedy string) error {
 	var outputs []summary.Output
 	for _, r := range found.Reruns {
@@ -150,9 +170,9 @@ func (a *App) diff(found provenance.Contents, f diffFlags, remedy string) error 
 	}
 	switch {
 	case len(found.Reruns) == 0:
-		return fmt.Errorf("nothing in %s counts as a rerun: run `%s` first", found.Dir, remedy)
+		return fmt.Errorf("nothing in %s counts as a rerun: %s first", found.Dir, remedy)
 	case len(found.Copies) > 0:
-		return fmt.Errorf("%s holds outputs that do not count as reruns: run `%s` again, or delete their files", found.Dir, remedy)
+		return fmt.Errorf("%s holds outputs that do not count as reruns: %s, or delete their files", found.Dir, remedy)
 	case len(findings) == 0:
 		return fmt.Errorf("nothing in %s has a number to compare with", found.Dir)
 	}

@@ -45,15 +45,20 @@ func (a *App) judge(r provenance.Record, dir provenance.Dir, published verdict.P
 	eachPrinted := verdict.FalseAlarms / float64(len(slices.DeleteFunc(slices.Clone(a.outputs), func(o builtin) bool { return o.Published == "" })))
 	judged.Findings = slices.Concat(
 		verdict.Judge(r.Name, reference, referenceShare*each),
-		verdict.Judge(r.Name, roughIf(r.Rough, printed), printedShare*eachPrinted),
-		verdict.Judge(r.Name, roughIf(r.Rough, r.Checks), claimsShare*each))
+		verdict.Judge(r.Name, markRough(r, printed), printedShare*eachPrinted),
+		verdict.Judge(r.Name, markRough(r, r.Checks), claimsShare*each))
 	return judged, errors.Join(referenceErr, printedErr)
 }
 
-func roughIf(rough bool, checks []verdict.Check) []verdict.Check {
+// markRough marks the checks of a rough run, except those of cells whose trials the experiment file sets.
+func markRough(r provenance.Record, checks []verdict.Check) []verdict.Check {
 	checks = slices.Clone(checks)
-	for i := range checks {
-		checks[i].Rough = rough
+	for i, check := range checks {
+		checks[i].Rough = r.Rough
+		if r.Table != nil {
+			cell, _ := r.Table.Find(check.Row, check.Column)
+			checks[i].Rough = r.Rough && !cell.OwnTrials
+		}
 	}
 	return checks
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"phaselab/internal/fault"
 	"phaselab/pipeline/artifact/summary"
 	"phaselab/pipeline/experiment"
 	"phaselab/pipeline/verdict"
@@ -101,6 +102,12 @@ func (o Output) printedChecks(published verdict.Published, ours experiment.Resul
 		return nil, err
 	}
 	listed = slices.DeleteFunc(listed, func(c verdict.Listed) bool { return c.Table != "" && !strings.EqualFold(c.Table, o.Name) })
+	switch {
+	case ours.Table == nil:
+		return nil, fault.Input("%s has no table to compare with %s", o.Name, file.Name)
+	case len(listed) == 0 && !published.Replaced(o.Published):
+		return nil, fault.Input("%s has no line whose table is %s", file.Name, o.Name)
+	}
 	cells, err := verdict.ExpectedChecks(verdict.Printed, listed, ours.Table, false)
 	return verdict.WithRows(cells, verdict.Sharing{Ours: true, Theirs: true}), err
 }

@@ -62,7 +62,7 @@ func (a *App) printTable(t *tables.Table, findings []verdict.Finding) {
 	a.Printf("%s", tables.InBands(lines, t.Fold, a.Width()))
 	legend := t.SpreadNote()
 	if side != "" {
-		legend = fmt.Sprintf("The rerun stands above the %s numbers. %s", side, legend)
+		legend = fmt.Sprintf("Under each row of the rerun are the %s numbers. %s", side, legend)
 	}
 	for _, note := range slices.Concat([]string{legend}, t.CellNotes(), notes.texts()) {
 		if note != "" {

@@ -21,6 +21,8 @@ func (a *App) printDiff(found provenance.Contents, outputs []summary.Output, tri
 	}
 	if len(outputs) > 0 {
 		a.Prose(0, "%s holds %s.", found.Dir, summary.Runs(outputs))
+	}
+	if trials.Computed+trials.Cached > 0 {
 		a.Prose(0, "Runs into this folder computed %s, and %s came from a cache.", summary.Count(trials.Computed, "trial"), summary.Number(trials.Cached))
 	}
 	a.printGaps(found, outputs, f.against != "")

@@ -59,6 +59,8 @@ func printedRowOf(c verdict.Listed) (printedRow, error) {
 		return printedRow{}, c.Source.Errorf("the value is empty")
 	case printedRows[i].rule.needsStd && !c.Std.Given():
 		return printedRow{}, c.Source.Errorf("the std is empty")
+	case math.IsInf(float64(c.Std), 0):
+		return printedRow{}, c.Source.Errorf("a spread cannot be infinite")
 	}
 	return printedRows[i], nil
 }

@@ -98,7 +98,7 @@ func Grounds(f verdict.Finding) string {
 		sentences = append(sentences, "("+where+")")
 	}
 	sentences = append(sentences, f.Ours)
-	if caught := Caught(f); caught != "" {
+	if caught := Caught(f); caught != "" && f.Verdict != verdict.Rough { // A rough claim cannot fail.
 		sentences = append(sentences, "The test would catch an error of "+caught+".")
 	}
 	if f.Detail != "" {

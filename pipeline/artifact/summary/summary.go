@@ -49,6 +49,8 @@ func (p Paper) Answers() []Answer {
 	} {
 		if findings := p.of(q.whose); len(findings) > 0 {
 			answers = append(answers, Answer{q.question, q.answer(findings), Worst(findings)})
+		} else if q.whose == verdict.Printed && p.printedCount() > 0 {
+			answers = append(answers, Answer{q.question, fmt.Sprintf("None of the %d were compared.", p.printedCount()), verdict.Rough})
 		}
 	}
 	return answers
@@ -100,11 +102,7 @@ func (p Paper) printed(findings []verdict.Finding) string {
 	curves := verdict.Select(findings, func(f verdict.Finding) bool { return f.Column == "" && f.Point })
 	rows := verdict.Select(findings, func(f verdict.Finding) bool { return f.Column == "" && !f.Point })
 	sentences := []string{inShort(findings)}
-	printed := 0
-	for _, o := range p.Outputs {
-		printed += o.Printed
-	}
-	if compared := verdict.Numbers(findings...); compared < printed {
+	if compared, printed := verdict.Numbers(findings...), p.printedCount(); compared < printed {
 		sentences = []string{fmt.Sprintf("Only %d of %d were compared.", compared, printed)}
 	}
 	if len(cells) > 0 {
@@ -120,6 +118,13 @@ func (p Paper) printed(findings []verdict.Finding) string {
 		sentences = append(sentences, fmt.Sprintf("Of %s, %d %s.", Count(len(rows), "row"), shifted, plural(shifted, "is shifted as a whole")))
 	}
 	return strings.Join(sentences, " ")
+}
+
+func (p Paper) printedCount() (count int) {
+	for _, o := range p.Outputs {
+		count += o.Printed
+	}
+	return count
 }
 
 func claims(findings []verdict.Finding) string {
@@ -140,6 +145,9 @@ func tally(findings []verdict.Finding, noun string) string {
 	}
 	if len(findings) == 1 {
 		return fmt.Sprintf("The one %s %s.", noun, phrases[0])
+	}
+	if len(phrases) == 1 && len(findings) == 2 {
+		return fmt.Sprintf("Both %ss %s.", noun, plural(len(findings), phrases[0]))
 	}
 	if len(phrases) == 1 {
 		return fmt.Sprintf("All %s %s.", Count(len(findings), noun), plural(len(findings), phrases[0]))
