@@ -132,7 +132,7 @@ func (a *App) printNumbers(o summary.Output) {
 		if f.Z.Given() {
 			z = fmt.Sprintf("%+.1f", f.Z)
 		}
-		lines = append(lines, []string{f.Place.String(), f.Ours, f.Theirs, z, strings.TrimSuffix(f.Phrase()+"; "+f.Detail, "; ")})
+		lines = append(lines, []string{f.String(), f.Ours, f.Theirs, z, strings.TrimSuffix(f.Phrase()+"; "+f.Detail, "; ")})
 	}
 	a.Printf("\n%s", tables.Align(lines))
 	a.Prose(2, "z is the gap in standard errors, beyond any rounding.")

@@ -42,7 +42,7 @@ type Finding struct {
 }
 
 // Name identifies what was judged, as the other side's file does.
-func (f Finding) Name() string { return strings.TrimSuffix(f.Output+", "+f.Place.String(), ", ") }
+func (f Finding) Name() string { return strings.TrimSuffix(f.Output+", "+f.String(), ", ") }
 
 // Failed returns the comparisons that do not hold.
 func (f Finding) Failed() []Outcome {

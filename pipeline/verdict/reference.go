@@ -89,7 +89,7 @@ func Merged(whose Whose, checks []Check) Check {
 	merged := Check{Whose: whose}
 	for _, check := range checks {
 		for _, c := range check.Comparisons {
-			merged.Comparisons = append(merged.Comparisons, c.Labelled(check.Place.String()))
+			merged.Comparisons = append(merged.Comparisons, c.Labelled(check.String()))
 		}
 		merged.Rough = merged.Rough || check.Rough
 	}

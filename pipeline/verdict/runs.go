@@ -117,7 +117,7 @@ func TwoRuns(ours, theirs tables.Cell, rounding float64) Comparison {
 	if a.Count == 0 {
 		a.Count = bootstrapCount
 	} else if b.Std > b.SE && b.SE > 0 {
-		b.Count = max(2, int(math.Round(math.Pow(b.Std/b.SE, 2))))
+		b.Count = max(2, int(math.Round((b.Std/b.SE)*(b.Std/b.SE))))
 	}
 	return Compare(a, b).Within(rounding + csvRounding*math.Abs(a.Value))
 }

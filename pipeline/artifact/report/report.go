@@ -95,7 +95,7 @@ func numberRows(numbers []verdict.Finding) template.HTML {
 	var html strings.Builder
 	for _, f := range numbers {
 		fmt.Fprintf(&html, "<tr><td>%s</td><td>%s</td><td>%s</td><td>%s</td><td>%s %s %s</td></tr>\n",
-			typeset(f.Place.String()), typeset(f.Ours), typeset(f.Theirs), formatZ(f.Z), mark(f.Verdict), f.Phrase(), typeset(f.Detail))
+			typeset(f.String()), typeset(f.Ours), typeset(f.Theirs), formatZ(f.Z), mark(f.Verdict), f.Phrase(), typeset(f.Detail))
 	}
 	return template.HTML(html.String())
 }
