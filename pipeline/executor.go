@@ -94,7 +94,7 @@ func (r *Runner) send(ctx context.Context, g *Graph, tasks []*task) (kept []*tas
 	for _, t := range tasks {
 		seconds += t.seconds
 	}
-	if seconds < minWaveSeconds {
+	if seconds < minWaveSeconds && !r.SendAll {
 		return tasks, nil
 	}
 	var wave []Parcel

@@ -25,6 +25,8 @@ type Runner struct {
 	Damaged func(description string)
 	// Executor, if set, is sent the costly sources in waves, each time that nothing else is left to do.
 	Executor Executor
+	// SendAll sends even a wave whose estimate is too short to be worth the wait.
+	SendAll bool
 
 	Stats Stats
 }

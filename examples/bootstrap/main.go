@@ -39,7 +39,7 @@ var coverage = experiment.Measure{
 	Name:     "coverage",
 	Help:     "the share of 95% intervals that hold the true mean",
 	Quantity: experiment.Quantity{Label: "coverage"},
-	Keys:     experiment.Keys{size, law, interval, experiment.Trials},
+	Keys:     experiment.Keys{size, law, interval, experiment.Trials, experiment.Precision},
 	Add: func(at experiment.Place, s experiment.Setting) (experiment.Cell, error) {
 		t := trial{N: size.Of(s), Exponential: law.Of(s) == "exponential", Basic: interval.Of(s) == "basic"}
 		return experiment.Mean(at, t, experiment.Trials.Or(s, trials.In(at.Profile)))

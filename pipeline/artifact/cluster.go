@@ -55,6 +55,7 @@ func (a *App) execute(ctx context.Context, j *job) error {
 		return err
 	}
 	defer executor.Close()
+	a.runner.SendAll = len(j.probes) > 0 // A function may take far longer than it is guessed to.
 	a.runner.Executor = guardedExecutor{executor, &a.jobsOut}
 	return a.compute(ctx, j.graph)
 }
@@ -79,7 +80,9 @@ func (a *App) workerCommand() *cobra.Command {
 				return err
 			}
 			a.Logf("computing %d stages (jobs: %d)", len(task.Orders), a.Jobs)
-			return a.runner.Run(cmd.Context(), ordered)
+			ctx, stop := a.allowFunctions(cmd.Context(), sender)
+			defer stop()
+			return a.runner.Run(ctx, ordered)
 		},
 	}
 }

@@ -130,7 +130,7 @@ func (a *App) findRunOfFile(args []string) (provenance.Contents, error) {
 	now := j.outputs[0]
 	found.Require(now.Name)
 	found.Refuse(func(r provenance.Record) (string, bool) {
-		return "it is not the run of " + args[0] + " as it is now", r.FileSum != now.FileSum || r.Expected != now.Expected
+		return "it is not the run of " + args[0] + " as it is now", r.FileSum != now.FileSum || r.FunctionSum != now.FunctionSum || r.Expected != now.Expected
 	})
 	found.CheckSummaries()
 	return found, err

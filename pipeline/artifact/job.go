@@ -15,6 +15,7 @@ import (
 	"phaselab/pipeline/artifact/provenance"
 	"phaselab/pipeline/compare"
 	"phaselab/pipeline/experiment"
+	"phaselab/pipeline/function"
 )
 
 // A request is all that a graph is built from. It holds the files' text, so that later edits do
@@ -34,6 +35,7 @@ type experimentFile struct {
 	Text []byte
 	// Name and Dir are its output's.
 	Name, Dir string
+	Functions map[string]userFunction // by their names in the file
 }
 
 // A job is a request with its graph.
@@ -43,12 +45,15 @@ type job struct {
 	outputs []*pending // the built-in ones first
 	cells   []experiment.Cell
 	dir     provenance.Dir
+	pool    *function.Pool
+	probes  map[function.Function]experiment.Probe // of the functions in use
 }
 
 // A pending output has its stages in the graph. The rest is filled in once they are done.
 type pending struct {
 	provenance.Record
 	nodes      []pipeline.Handle
+	measured   []experiment.Measured
 	pictures   pipeline.Node[figures.Pictures]
 	experiment *experiment.Experiment // a user's
 	path       string                 // of its file
@@ -78,6 +83,14 @@ func (a *App) plan(args []string) (*job, error) {
 	if err := a.placeFiles(r.Files); err != nil {
 		return nil, err
 	}
+	if err := a.readFunctions(r.Files); err != nil {
+		return nil, err
+	}
+	return a.buildChecked(r)
+}
+
+// buildChecked is build, with the files' expected numbers.
+func (a *App) buildChecked(r request) (*job, error) {
 	j, err := a.build(r)
 	for i := 0; err == nil && i < len(j.outputs); i++ {
 		err = j.outputs[i].checkExpected()
@@ -89,6 +102,7 @@ func (a *App) plan(args []string) (*job, error) {
 func (a *App) build(r request) (*job, error) {
 	j := &job{request: r, graph: pipeline.NewGraph(a.code), dir: a.outDir("")}
 	j.graph.Limit(maxStages())
+	j.pool, j.probes = &function.Pool{Scripts: map[function.Function]function.Script{}}, map[function.Function]experiment.Probe{}
 	if len(r.Files) > 0 {
 		j.dir = provenance.In(r.Files[0].Dir)
 	}
@@ -128,7 +142,7 @@ func (j *job) add(b *experiment.Builder, add func(*experiment.Builder) func() ex
 	if err != nil {
 		return nil, err
 	}
-	p := &pending{Record: provenance.Record{Name: b.Name}, nodes: nodes, dir: j.dir}
+	p := &pending{Record: provenance.Record{Name: b.Name}, nodes: nodes, measured: b.Measured(), dir: j.dir}
 	j.outputs = append(j.outputs, p)
 	j.graph.After(nodes, func() {
 		p.Result = finish()
@@ -149,9 +163,12 @@ func (a *App) addFile(j *job, file experimentFile) error {
 	if slices.ContainsFunc(j.outputs, func(p *pending) bool { return strings.EqualFold(p.Name, file.Name) && p.dir == dir }) {
 		return fault.Input("%s: another output of this run is also named %s", file.Path, file.Name)
 	}
-	p, err := j.add(a.builder(j, file.Name), func(b *experiment.Builder) func() experiment.Result { return b.Grid(e).Result })
+	b := a.builder(j, file.Name)
+	functionSum := j.giveFunctions(b, file)
+	p, err := j.add(b, func(b *experiment.Builder) func() experiment.Result { return b.Grid(e).Result })
 	if err == nil {
 		p.experiment, p.FileSum, p.path, p.dir = &e, outdir.Hash(e.Text()), file.Path, dir
+		p.FunctionSum = functionSum
 	}
 	return err
 }

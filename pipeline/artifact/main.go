@@ -120,7 +120,7 @@ func (a *App) rootCommand() *cobra.Command {
 	}
 	a.addFlags(root)
 	a.addVersion(root)
-	root.AddCommand(a.runCommand(), a.statusCommand(), a.graphCommand(), a.diffCommand(), a.compareCommand(), a.verifyCommand(), a.cacheCommand(), a.initCommand(), a.workerCommand())
+	root.AddCommand(a.runCommand(), a.statusCommand(), a.graphCommand(), a.diffCommand(), a.compareCommand(), a.verifyCommand(), a.trialsCommand(), a.cacheCommand(), a.initCommand(), a.workerCommand())
 	for _, command := range a.program.Commands {
 		root.AddCommand(command(a))
 	}

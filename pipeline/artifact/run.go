@@ -39,6 +39,11 @@ func (a *App) run(ctx context.Context, targets []string) error {
 	if err != nil {
 		return err
 	}
+	ctx, stop := a.allowFunctions(ctx, j)
+	defer stop()
+	if j, err = a.probeFunctions(ctx, j); err != nil {
+		return err
+	}
 	outputs, err := a.produce(ctx, j)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"phaselab/pipeline"
+	"phaselab/pipeline/function"
 	"phaselab/tables"
 )
 
@@ -53,6 +54,9 @@ func (a *App) status(targets []string) error {
 		a.Printf("Everything is up to date.\n")
 	} else {
 		a.Printf("A run would take about %s.\n", roughly(left))
+		if len(j.probes) > 0 {
+			a.Printf("That guesses %g ms for each call of a function.\n", 1000*function.GuessedSeconds)
+		}
 	}
 	return nil
 }

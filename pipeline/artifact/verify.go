@@ -50,6 +50,8 @@ func (a *App) verify(ctx context.Context, targets []string, perGroup int, seed u
 	if err != nil {
 		return err
 	}
+	ctx, stopFunctions := a.allowFunctions(ctx, j)
+	defer stopFunctions()
 	sample := j.graph.Sample(perGroup, seed)
 	result := verification{Checked: sample.Len(), Damaged: append([]string{}, j.graph.Damaged()...)}
 	if result.Checked+len(result.Damaged) == 0 {

@@ -12,6 +12,7 @@ import (
 
 	"phaselab/internal/fault"
 	"phaselab/pipeline"
+	"phaselab/pipeline/function"
 	"phaselab/pipeline/verdict"
 )
 
@@ -24,9 +25,14 @@ type Builder struct {
 	Source  fs.FS  // the program's embedded files
 	Name    string // the output's
 
-	reads   []pipeline.Handle
-	batches map[reflect.Type]batch
-	err     error
+	// Functions are those of the output's experiment file, by their names there. Probes gains one for each that is used.
+	Functions map[string]function.Function
+	Probes    map[function.Function]Probe
+
+	measured []Measured
+	reads    []pipeline.Handle
+	batches  map[reflect.Type]batch
+	err      error
 }
 
 // Fail records an error, if it is the first.
@@ -61,6 +67,18 @@ func (at Place) measure(m Measure, s Setting) (Cell, error) {
 	if err := m.Check(s); err != nil {
 		return Cell{}, err
 	}
+	add := at.add
+	if Precision.Given(s) && m.uses(s, Precision.Name) {
+		add = at.grow
+	}
+	c, err := add(m, s)
+	if !m.Formula && !m.derived {
+		at.measured = append(at.measured, Measured{c, m, s})
+	}
+	return c, err
+}
+
+func (at Place) add(m Measure, s Setting) (Cell, error) {
 	c, err := m.Add(at, s)
 	if err != nil {
 		return Cell{}, fault.Input("%w", err)

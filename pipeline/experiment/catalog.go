@@ -42,7 +42,7 @@ func keysOf(measures []Measure, order Keys) []key {
 		all = slices.Concat(all, m.Keys, m.Tolerates)
 	}
 	var keys []key
-	for _, k := range append(all, Trials) {
+	for _, k := range append(all, Trials, Precision) {
 		if k := k.declared(); !slices.ContainsFunc(keys, func(known key) bool { return known.Name == k.Name }) {
 			keys = append(keys, k)
 		}

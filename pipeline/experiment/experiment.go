@@ -15,9 +15,13 @@ type Experiment struct {
 	Title    string   `toml:"title"`
 	Notes    []string `toml:"notes"`
 	Expected string   `toml:"expected"`
+	Baseline string   `toml:"baseline"`
+	// Functions maps names to references such as "mine.py:estimate", whose paths start from the file's folder.
+	Functions map[string]string `toml:"functions"`
 
 	Columns string    `toml:"columns"`
 	Panels  string    `toml:"panels"`
+	HeatMap string    `toml:"heat_map"`
 	Fold    int       `toml:"fold"`
 	Stack   bool      `toml:"stack"`
 	LogX    *bool     `toml:"log_x"`
@@ -39,6 +43,7 @@ type Row struct {
 	Name        string    `toml:"name"`
 	Label       string    `toml:"label"`
 	MeasureName string    `toml:"measure"`
+	Field       string    `toml:"field"`
 	Decimals    int       `toml:"decimals"`
 	Rule        bool      `toml:"rule"`
 	Dense       []float64 `toml:"dense"`

@@ -39,11 +39,13 @@ func (c *Catalog) Parse(path string, text []byte) (Experiment, error) {
 	e.Title = cmp.Or(e.Title, e.Name)
 	for i := range e.Rows {
 		row := &e.Rows[i]
-		row.index, row.Name = i, cmp.Or(row.Name, row.MeasureName)
-		row.Label = cmp.Or(row.Label, row.Name)
-		if row.Measure, err = c.Measure(row.MeasureName); err != nil {
-			return e, e.blame(row, err)
+		var usualName string
+		row.index = i
+		if row.Measure, usualName, err = e.measureOf(*row); err != nil {
+			return e, err
 		}
+		row.Label = cmp.Or(row.Label, row.Name, usualName)
+		row.Name = cmp.Or(row.Name, notInRowNames.ReplaceAllString(usualName, "-"))
 	}
 	if e.Expected != "" && !filepath.IsAbs(e.Expected) {
 		e.Expected = filepath.Join(filepath.Dir(path), e.Expected)
@@ -67,9 +69,10 @@ func (e Experiment) Text() []byte { return e.source.text }
 func (e Experiment) Blame(err error) error { return e.blame(nil, err) }
 
 var (
-	notASCII     = regexp.MustCompile(`[^[:ascii:]]`)
-	notInNames   = regexp.MustCompile(`[^A-Za-z0-9_]+`)
-	typeMismatch = regexp.MustCompile(`^cannot (?:decode TOML|store) (?:an? )?([a-z ]+?) (?:into|in) .* of type \*?(\S+)$`)
+	notASCII      = regexp.MustCompile(`[^[:ascii:]]`)
+	notInNames    = regexp.MustCompile(`[^A-Za-z0-9_]+`)
+	notInRowNames = regexp.MustCompile(`[^A-Za-z0-9_.+=/-]+`)
+	typeMismatch  = regexp.MustCompile(`^cannot (?:decode TOML|store) (?:an? )?([a-z ]+?) (?:into|in) .* of type \*?(\S+)$`)
 )
 
 // explain rewrites a decoding error in the file's own terms.
@@ -81,7 +84,7 @@ func (s source) explain(err error) error {
 	line, _ := decode.Position()
 	problem := strings.TrimPrefix(decode.Error(), "toml: ")
 	if m := typeMismatch.FindStringSubmatch(problem); m != nil {
-		takes := map[string]string{"int": "one whole number", "float64": "a number", "bool": "true or false", "string": "text in quotes"}[m[2]]
+		takes := map[string]string{"int": "one whole number", "float64": "a number", "bool": "true or false", "string": "text in quotes", "map[string]string": "a table"}[m[2]]
 		problem = fmt.Sprintf("this key takes %s, not a TOML %s", cmp.Or(takes, "a list in [ ]"), m[1])
 	}
 	return fault.Input("%s:%d: %s", s.path, line, problem)
@@ -110,6 +113,13 @@ func (e *Experiment) readKeys(decoded tomlTable) error {
 	if err != nil {
 		return err
 	}
+	rows, isList := file["row"].([]any)
+	if !isList { // One row may be written as [row].
+		rows = []any{file["row"]}
+	}
+	if err := e.readFunctions(file, rows); err != nil {
+		return err
+	}
 	setting, err := e.table("setting", file["setting"], e.catalog.KeyNames())
 	if err != nil {
 		return err
@@ -120,17 +130,15 @@ func (e *Experiment) readKeys(decoded tomlTable) error {
 	if e.Sweep, err = e.readSweep("sweep", file["sweep"]); err != nil {
 		return err
 	}
-	rows, isList := file["row"].([]any)
-	if !isList { // One row may be written as [row].
-		rows = []any{file["row"]}
-	}
 	for i := range e.Rows {
 		place := fmt.Sprint("row", i)
 		row, err := e.table(place, rows[i], slices.Concat(rowKeys, e.catalog.KeyNames()))
 		if err != nil {
 			return err
 		}
-		if e.Rows[i].Setting, err = e.readSetting(place, row); err != nil {
+		settings := maps.Clone(row) // A function's key may share its name with one of a row's own.
+		maps.DeleteFunc(settings, func(name string, _ any) bool { return slices.Contains(rowKeys, name) })
+		if e.Rows[i].Setting, err = e.readSetting(place, settings); err != nil {
 			return err
 		}
 		if e.Rows[i].Sweep, err = e.readSweep(place+".sweep", row["sweep"]); err != nil {
@@ -148,7 +156,10 @@ func (e *Experiment) table(place string, decoded any, known []string) (tomlTable
 	}
 	table := tomlTable{}
 	for _, spelling := range slices.Sorted(maps.Keys(written)) {
-		name := strings.ToLower(spelling)
+		name := spelling // A function's keys keep their capitals.
+		if !slices.Contains(known, name) {
+			name = strings.ToLower(name)
+		}
 		at := strings.TrimPrefix(place+"."+name, ".")
 		if !slices.Contains(known, name) {
 			return nil, e.source.errorAt(at, "there is no key %q here; the keys are %s", spelling, strings.Join(known, ", "))
@@ -169,10 +180,10 @@ func (e *Experiment) readSetting(place string, table tomlTable) (Setting, error)
 		}
 		v, ok := valueOf(k.kind, table[k.Name])
 		if !ok {
-			takes := []string{Whole: "one whole number (lists go under [sweep])", Real: "one number (lists go under [sweep])", Word: "text in quotes", List: "a list of numbers in [ ]"}
+			takes := []string{Whole: "one whole number (lists go under [sweep])", Real: "one number (lists go under [sweep])", Word: "text in quotes", List: "a list of numbers in [ ]", open: anyValue}
 			return nil, e.source.errorAt(place+"."+k.Name, "this key takes %s, not a TOML %s", takes[k.kind], tomlType(table[k.Name]))
 		}
-		s[k.Name] = v
+		s[k.Name] = e.marked(k, v)
 	}
 	return s, nil
 }
@@ -194,9 +205,9 @@ func (e *Experiment) readSweep(place string, decoded any) (Sweep, error) {
 		}
 		s[k.Name] = make([]Value, len(list))
 		for i, item := range list {
-			var ok bool
-			if s[k.Name][i], ok = valueOf(k.kind, item); !ok {
-				takes := []string{Whole: "whole numbers", Real: "numbers", Word: "texts in quotes", List: "lists of numbers"}
+			v, ok := valueOf(k.kind, item)
+			if s[k.Name][i] = e.marked(k, v); !ok {
+				takes := []string{Whole: "whole numbers", Real: "numbers", Word: "texts in quotes", List: "lists of numbers", open: "values, each " + anyValue}
 				return nil, e.source.errorAt(place+"."+k.Name, "this key takes a list of %s, and holds a TOML %s", takes[k.kind], tomlType(item))
 			}
 		}
@@ -206,6 +217,9 @@ func (e *Experiment) readSweep(place string, decoded any) (Sweep, error) {
 
 // valueOf converts a decoded value, and reports whether it is of the kind.
 func valueOf(kind Kind, decoded any) (Value, bool) {
+	if kind == open {
+		return valueAsWritten(decoded)
+	}
 	switch v := decoded.(type) {
 	case int64:
 		return numberValue(kind, float64(v)), kind == Whole || kind == Real
@@ -225,6 +239,29 @@ func valueOf(kind Kind, decoded any) (Value, bool) {
 }
 
 // tomlType names the type of a decoded value as TOML does.
+const anyValue = "a number, text in quotes, true, false or a list of numbers"
+
+func valueAsWritten(decoded any) (Value, bool) {
+	switch v := decoded.(type) {
+	case int64:
+		return valueOf(Whole, v)
+	case float64:
+		return valueOf(Real, v)
+	case bool:
+		if v {
+			return Value{Kind: truth, Text: "true", Number: 1}, true
+		}
+		return Value{Kind: truth, Text: "false"}, true
+	case []any:
+		list, ok := valueOf(List, v)
+		if !slices.ContainsFunc(v, func(item any) bool { return tomlType(item) != "integer" }) {
+			list.Kind = wholeList
+		}
+		return list, ok
+	}
+	return valueOf(Word, decoded)
+}
+
 func tomlType(decoded any) string {
 	names := map[reflect.Kind]string{
 		reflect.Int64: "integer", reflect.Float64: "float", reflect.String: "string", reflect.Bool: "boolean",

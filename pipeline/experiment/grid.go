@@ -26,9 +26,10 @@ type Grid struct {
 
 // A Line is one row at one choice of the swept keys that do not run across.
 type Line struct {
-	Row     Row
-	Cells   []GridCell
-	choices []choice
+	Row      Row
+	Cells    []GridCell
+	choices  []choice
+	baseline string // what is taken from it, if it is a difference
 }
 
 // A choice is one value of a swept key.
@@ -47,10 +48,17 @@ type GridCell struct {
 }
 
 // Name identifies the line in a CSV, as in "threshold/design=uniform".
-func (l Line) Name() string {
+func (l Line) Name() string { return l.nameWithout("") }
+
+func (l Line) nameWithout(key string) string {
 	parts := []string{l.Row.Name}
 	for _, c := range l.choices {
-		parts = append(parts, c.axis.Name+"="+c.value().Text)
+		if c.axis.Name != key {
+			parts = append(parts, c.axis.Name+"="+c.value().Text)
+		}
+	}
+	if l.baseline != "" {
+		parts = append(parts, "minus="+l.baseline)
 	}
 	return strings.Join(parts, "/")
 }
@@ -64,6 +72,9 @@ func (l Line) labelWithout(key string) string {
 		if c.axis.Name != key {
 			parts = append(parts, c.axis.describe(c.value()))
 		}
+	}
+	if l.baseline != "" {
+		return strings.Join(parts, ", ") + " − " + l.baseline
 	}
 	return strings.Join(parts, ", ")
 }
@@ -93,14 +104,23 @@ func (e Experiment) LayOut() (*Grid, error) {
 		}
 		g.Lines, cells = append(g.Lines, lines...), cells+len(lines)*len(lines[0].Cells)
 	}
-	return g, g.checkKeys()
+	if err := g.checkKeys(); err != nil {
+		return g, err
+	}
+	if err := cmp.Or(g.addDifferences(), g.checkHeatMap()); err != nil {
+		return g, e.blame(nil, err)
+	}
+	return g, nil
 }
 
 // chooseAcross takes the key named by columns, or else the longest sweep.
 func (g *Grid) chooseAcross() error {
 	axes := g.catalog.axes(g.Rows[0].Sweep.with(g.Sweep))
 	if len(axes) == 0 { // There is one column, under the first key that is given.
-		i := slices.IndexFunc(g.catalog.keys, func(k key) bool { return g.Setting.gives(k.Name) && k.kind != Word && !k.Unstated })
+		i := slices.IndexFunc(g.catalog.keys, func(k key) bool { return g.Setting.gives(k.Name) && g.Setting[k.Name].numeric() && !k.Unstated })
+		if i < 0 && len(g.Functions) > 0 { // A function may need no key.
+			i = slices.IndexFunc(g.catalog.keys, func(k key) bool { return g.Setting.gives(k.Name) })
+		}
 		if i < 0 {
 			return fault.Input("%s is not given, under [setting] or [sweep]", g.catalog.keys[0].Name)
 		}
@@ -111,9 +131,12 @@ func (g *Grid) chooseAcross() error {
 	var keys []string
 	for _, a := range axes {
 		keys = append(keys, a.Name)
-		if a.Name == g.Columns || g.Columns == "" && a.Name != g.Panels && len(a.values) > len(g.across.values) {
+		if a.Name == g.Columns || g.Columns == "" && a.Name != g.Panels && a.Name != g.HeatMap && len(a.values) > len(g.across.values) {
 			g.across = a
 		}
+	}
+	if g.across.values == nil && g.Columns == "" && g.HeatMap != "" {
+		return fault.Input("heat_map needs a second swept key, to run across")
 	}
 	if g.across.values == nil {
 		return fault.Input("columns is %q; it must be one of the swept keys %v", g.Columns, keys)
@@ -220,13 +243,13 @@ func (g *Grid) addLine(b *Builder, line Line) (err error) {
 
 // Result is the table and the figure, once the graph has run.
 func (g *Grid) Result() Result {
-	var methods []string
+	var methods, growths []string
 	for _, line := range g.Lines {
 		for _, c := range line.Cells {
-			methods = appendNew(methods, c.Method)
+			methods, growths = appendNew(methods, c.Method), appendNew(growths, c.growth)
 		}
 	}
-	r := Result{Title: g.Title, Caption: g.builder.Caption(g.shared(), methods...), Table: g.table()}
+	r := Result{Title: g.Title, Caption: g.builder.Caption(g.shared(), slices.Concat(methods, growths)...), Table: g.table()}
 	if curves := g.Rows[0].Measure.Curves; curves != nil {
 		r.Figure, r.Notes = curves.Figure(g), append(slices.Clip(g.Notes), curves.Note)
 	} else {

@@ -17,12 +17,23 @@ const (
 	maxSeries = 24
 )
 
-func (g *Grid) logX() bool {
-	numbers := make([]float64, len(g.across.values))
-	for i, v := range g.across.values {
+func (g *Grid) logX() bool { return g.across.figureAxis(nil, g.LogX).Log }
+
+func (g *Grid) xAxis() figures.Axis { return g.across.figureAxis(g.columns(), g.LogX) }
+
+// figureAxis is numeric if any of the key's values is. Otherwise it names those that are shown.
+func (a axis) figureAxis(shown []Value, log *bool) figures.Axis {
+	numbers := make([]float64, len(a.values))
+	for i, v := range a.values {
 		numbers[i] = v.Number
 	}
-	return chosen(g.LogX, IsWide(numbers))
+	drawn := figures.Axis{Label: a.label(), Log: chosen(log, IsWide(numbers))}
+	if !slices.ContainsFunc(a.values, Value.onAxis) {
+		for _, v := range shown {
+			drawn.Names = append(drawn.Names, v.Text)
+		}
+	}
+	return drawn
 }
 
 // chosen returns what the file says, if it says anything.
@@ -41,12 +52,10 @@ func IsWide(values []float64) bool {
 
 // figure has a panel for each quantity at each value of the panels key.
 func (g *Grid) figure() *figures.Figure {
-	x := figures.Axis{Label: g.across.label(), Log: g.logX()}
-	if !slices.ContainsFunc(g.across.values, Value.onAxis) {
-		for _, column := range g.columns() {
-			x.Names = append(x.Names, column.Text)
-		}
+	if g.HeatMap != "" {
+		return g.heatFigure()
 	}
+	x := g.xAxis()
 	var quantities []Quantity
 	var styles []string
 	titles := []string{""}
@@ -64,6 +73,7 @@ func (g *Grid) figure() *figures.Figure {
 			if title := g.panelOf(line); line.Row.Measure.Quantity != quantities[quantity] || title != "" && title != panel.Title {
 				continue
 			}
+			line.baseline = "" // The axis says that it is a difference, so it shares its look and its name with the line that it is of.
 			series := g.series(line, x.Names)
 			family := g.family(line)
 			styles = appendNew(styles, family)
@@ -74,7 +84,7 @@ func (g *Grid) figure() *figures.Figure {
 			}
 		}
 		panel.Y.Log = chosen(g.LogY, IsWide(heights) && !quantities[quantity].Share)
-		if g.YRange != nil {
+		if g.YRange != nil && !quantities[quantity].difference {
 			panel.Y.Min, panel.Y.Max = g.YRange[0], g.YRange[1]
 		} else if quantities[quantity].Share && !panel.Y.Log {
 			panel.Y.Max = 1
@@ -86,12 +96,23 @@ func (g *Grid) figure() *figures.Figure {
 // onAxis reports whether a value has a place on a numeric axis.
 func (v Value) onAxis() bool { return v.numeric() && !math.IsInf(v.Number, 0) }
 
-func (g *Grid) figureNotes() []string {
-	values := g.across.values
-	if i := slices.IndexFunc(values, func(v Value) bool { return v.numeric() && !v.onAxis() }); i >= 0 && len(values) > 1 {
-		return []string{"The column " + g.across.describe(values[i]) + " is in the table only."}
+func (g *Grid) figureNotes() (notes []string) {
+	up, _ := g.heatAxis() // It has no values unless there is a heat map.
+	for _, v := range g.across.offAxis() {
+		notes = append(notes, "The column "+g.across.describe(v)+" is in the table only.")
 	}
-	return nil
+	for _, v := range up.offAxis() {
+		notes = append(notes, "The rows with "+up.describe(v)+" are in the table only.")
+	}
+	return notes
+}
+
+// offAxis lists the values that have no place among the others, such as inf.
+func (a axis) offAxis() []Value {
+	if !slices.ContainsFunc(a.values, Value.onAxis) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(a.values), Value.onAxis)
 }
 
 func (g *Grid) panelOf(line Line) string {

@@ -41,7 +41,7 @@ func (g *Grid) table() *tables.Table {
 		if line.Row.Dense != nil {
 			continue
 		}
-		first := i > 0 && g.Lines[i-1].Row.index != line.Row.index
+		first := i > 0 && (g.Lines[i-1].Row.index != line.Row.index || g.Lines[i-1].baseline != line.baseline)
 		row := tables.Row{
 			Heading:  tables.Heading{Name: line.Name(), Label: line.Label()},
 			Decimals: line.Row.Decimals,

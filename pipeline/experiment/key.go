@@ -21,6 +21,10 @@ type Declaration struct {
 	Required bool
 	Min, Max float64  // of a number, if Min < Max
 	Choices  []string // of a word, if any
+	// Functions lets a word also name one of the file's [functions], which the measure gets from [Place.Function].
+	Functions bool
+	// Usual is the word that the measure takes if none is given.
+	Usual string
 
 	// Applies, if set, reports whether the key changes anything at a setting.
 	Applies func(Setting) bool
@@ -52,6 +56,16 @@ type key struct {
 var kinds = map[reflect.Kind]Kind{reflect.Int: Whole, reflect.Float64: Real, reflect.String: Word, reflect.Slice: List}
 
 func (k Key[T]) declared() key { return key{Declaration(k), kinds[reflect.TypeFor[T]().Kind()]} }
+
+func (k key) declared() key { return k }
+
+// valueIn returns the key's value in a setting, or else its usual one.
+func (k key) valueIn(s Setting) (Value, bool) {
+	if v, given := s[k.Name]; given {
+		return v, true
+	}
+	return wordValue(k.Usual), k.Usual != ""
+}
 
 func (keys Keys) find(name string) (key, bool) {
 	for _, k := range keys {
@@ -124,7 +138,7 @@ func (k key) check(s Setting) error {
 	case k.Min < k.Max && !(k.Min <= v.Number && v.Number <= k.Max):
 		return fault.Input("%s is %s; it must be from %s to %s", k.Name, v.Text, numberValue(k.kind, k.Min).Text, numberValue(k.kind, k.Max).Text)
 	case k.Choices != nil:
-		return oneOf(k.Name, v.Text, k.Choices)
+		return oneOf(k.Name, v.Text, slices.Concat(k.Choices, v.functions))
 	}
 	return nil
 }

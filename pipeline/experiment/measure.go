@@ -20,12 +20,18 @@ type Measure struct {
 	Add func(at Place, s Setting) (Cell, error)
 	// Curves is set if each cell is a whole curve. Such measures share an experiment only if they share this.
 	Curves *Curves
+
+	derived bool // whether its trials are those of other measures
 }
 
 // A Quantity is what a measure gives a value of. The measures of one quantity share a figure's panel.
 type Quantity struct {
 	Label string
 	Share bool // whether it lies from 0 to 1
+
+	difference bool // from a baseline
+	ofShares   bool // whether it is the difference of two shares
+	mayBeRate  bool // whether only its results can tell that it is a share
 }
 
 // Curves says how to show an experiment whose cells are whole curves. Its columns make panels.
@@ -39,6 +45,10 @@ type Cell struct {
 	Value  func() estimate.Estimate // valid once the graph has run
 	Method string                   // a sentence for the caption
 	Node   pipeline.Handle          // the stage that Value reads, if there is just one
+	// Series, if set, returns the single trials behind the value, for export and for paired differences.
+	Series func() []Series
+
+	growth string // a sentence on how its trials grew to a precision
 }
 
 // Known returns the cell of a number that needs no stage.

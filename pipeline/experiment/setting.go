@@ -16,6 +16,11 @@ const (
 	Real
 	Word
 	List // of real numbers
+
+	// Only a function's own keys take these. Such a key is open, and each of its values has the kind in which it was written.
+	wholeList
+	truth
+	open
 )
 
 // A Value is what one key is set to.
@@ -24,6 +29,8 @@ type Value struct {
 	Text   string // as it is printed, whatever the kind
 	Number float64
 	List   []float64
+
+	functions []string // the names that a word may have besides its key's Choices
 }
 
 func (v Value) numeric() bool { return v.Kind == Whole || v.Kind == Real }
@@ -64,6 +71,24 @@ func (s Setting) With(others ...Setting) Setting {
 		maps.Copy(joined, other)
 	}
 	return joined
+}
+
+// Without returns a copy of s that lacks the keys.
+func (s Setting) Without(keys ...AnyKey) Setting {
+	rest := s.With()
+	for _, k := range keys {
+		delete(rest, k.declared().Name)
+	}
+	return rest
+}
+
+// Texts returns the values as they are printed, which tells one setting from another.
+func (s Setting) Texts() map[string]string {
+	texts := make(map[string]string, len(s))
+	for name, v := range s {
+		texts[name] = v.Text
+	}
+	return texts
 }
 
 // A Sweep lists values for keys, by name.

@@ -17,7 +17,7 @@ type source struct {
 
 // errorAt returns bad input at the line of a dotted key or, if it has none, of the table around it.
 func (s source) errorAt(place, format string, args ...any) error {
-	lines := s.lines()
+	lines, place := s.lines(), strings.ToLower(place)
 	for lines[place] == 0 && strings.Contains(place, ".") {
 		place = place[:strings.LastIndex(place, ".")]
 	}

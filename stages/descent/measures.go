@@ -3,7 +3,9 @@ package descent
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
+	"phaselab/pipeline"
 	"phaselab/pipeline/estimate"
 	"phaselab/pipeline/experiment"
 	"phaselab/stages/descent/forecast"
@@ -54,10 +56,13 @@ type statistic func(t iid.Trials, r iid.Result, noise float64) estimate.Estimate
 
 func simulated(name, help string, quantity experiment.Quantity, of statistic) experiment.Measure {
 	withError := func(t iid.Trials, r iid.Result, noise float64) estimate.Estimate { return of(t, r, noise).WithoutStd() }
-	return experiment.Measure{Name: name, Help: help, Quantity: quantity, Keys: riskKeys, Add: atPoint(statistic(withError).add)}
+	add := func(at experiment.Place, pt point) (experiment.Cell, error) {
+		return statistic(withError).add(at, pt, name)
+	}
+	return experiment.Measure{Name: name, Help: help, Quantity: quantity, Keys: append(experiment.Keys{experiment.Precision}, riskKeys...), Add: atPoint(add)}
 }
 
-func (of statistic) add(at experiment.Place, pt point) (experiment.Cell, error) {
+func (of statistic) add(at experiment.Place, pt point, name string) (experiment.Cell, error) {
 	stage := iid.Trials{Seed: at.Seed, Spectrum: pt.spectrum, N: pt.n, Count: cmp.Or(pt.trials, riskTrials.In(at.Profile))}
 	if pt.spectrum.Kappa > iid.MaxKappa {
 		return experiment.Cell{}, fmt.Errorf("kappa is %g; trials keep their accuracy up to %g, and only the formulas go further", pt.spectrum.Kappa, iid.MaxKappa)
@@ -66,19 +71,44 @@ func (of statistic) add(at experiment.Place, pt point) (experiment.Cell, error) 
 		return experiment.Cell{}, err
 	}
 	node := experiment.Add(at, "trials", stage)
-	return experiment.Cell{
+	c := experiment.Cell{
 		Value: func() estimate.Estimate {
 			e := of(stage, node.Value(), pt.noise)
 			e.Trials = stage.Count
 			return e
 		},
 		Node: node, Method: fmt.Sprintf("Simulated values are from %d draws of i.i.d. Gaussian rows, with the noise integrated out, and have standard errors.", stage.Count),
-	}, nil
+	}
+	if stage.Count <= iid.MaxKept {
+		c = c.With(singleTrials(node, pt.noise, name))
+	}
+	return c, nil
+}
+
+// singleTrials gives each trial's squared error and its two parts. The norms are not means of trials.
+func singleTrials(node pipeline.Node[iid.Result], noise float64, measure string) experiment.Series {
+	names := []string{"mse", "bias", "variance"}
+	series := experiment.Series{Draws: "gaussian rows", Trials: func(yield func(experiment.Trial) bool) {
+		if !node.Done() {
+			return
+		}
+		r := node.Value()
+		for i, bias := range r.Biases {
+			variance := float64(noise * r.Traces[i])
+			if !yield(experiment.Trial{Number: i, Names: names, Results: []float64{bias + variance, bias, variance}}) {
+				return
+			}
+		}
+	}}
+	if slices.Contains(names, measure) {
+		series.Averaged = measure
+	}
+	return series
 }
 
 // normOfFifty keeps its spread, which is the error of a published point.
 func normOfFifty(at experiment.Place, pt point) (experiment.Cell, error) {
-	c, err := statistic(func(_ iid.Trials, r iid.Result, _ float64) estimate.Estimate { return r.PaperNorm }).add(at, pt)
+	c, err := statistic(func(_ iid.Trials, r iid.Result, _ float64) estimate.Estimate { return r.PaperNorm }).add(at, pt, "")
 	c.Method = fmt.Sprintf("The paper plots the norm of a mean of %d trials, which is biased upward; its mean and spread are found from subsets of our trials.", iid.PaperTrials)
 	return c, err
 }

@@ -4,6 +4,7 @@ package faults
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,6 +40,7 @@ func TestSlurm(t *testing.T) {
 		command := []string{"simulate", "--json", "--n=500", "--p=150", "--moved=100", "--trials=2000"}
 		newLab(t).onSlurm(command).exits(0).says("submitted job", newLab(t).start(command...).exits(0).stdout.String())
 	})
+	t.Run("a function", functionOnSlurm)
 	t.Run("killed task", killedTask)
 	t.Run("Ctrl-C", func(t *testing.T) { interruptedOnSlurm(t, os.Interrupt) })
 	t.Run("lost terminal", func(t *testing.T) { interruptedOnSlurm(t, syscall.SIGHUP) })
@@ -75,6 +77,21 @@ func sameBytesOnSlurm(t *testing.T) {
 	}
 	l.same(l.outputs(), local.outputs())
 	l.leavesNoFiles(cache)
+}
+
+// Its trials go out although their guessed time is too short to be worth it.
+func functionOnSlurm(t *testing.T) {
+	if _, err := exec.LookPath("Rscript"); err != nil {
+		t.Skip(err)
+	}
+	local, l := newLab(t), newLab(t)
+	for _, each := range []lab{local, l} {
+		write(t, each.path("f.R"), "trial <- function(seed, scale) rnorm(1, sd = scale)\n")
+		write(t, each.path("f.toml"), "functions.f = 'f.R:trial'\nsetting = {scale = 2, trials = 20}\nrow = [{measure = 'f'}]\n")
+	}
+	local.run("f.toml")
+	l.onSlurm([]string{"run", "f.toml"}).exits(0).says("submitted job")
+	l.same(l.numbers(), local.numbers())
 }
 
 func killedTask(t *testing.T) {

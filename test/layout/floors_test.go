@@ -41,7 +41,7 @@ func objection(from, to string) string {
 }
 
 // forScience lists the parts of the kit that trials may use.
-var forScience = []string{"pipeline/estimate", "pipeline/random", "pipeline/montecarlo"}
+var forScience = []string{"pipeline/estimate", "pipeline/random", "pipeline/montecarlo", "pipeline/function"}
 
 // isScience reports whether a folder lies below a paper's own, and is not one that builds outputs.
 func isScience(folder []string) bool { return len(folder) > 2 && folder[2] != "checks" && folder[2] != "measures" }

@@ -10,6 +10,8 @@ import (
 type Origin struct {
 	FileSum  string `json:"file_sum,omitempty"` // of the file's text
 	Expected string `json:"expected,omitempty"` // the absolute path of its expected numbers, if it has any
+	// FunctionSum is a hash of the source files of its functions, if it has any.
+	FunctionSum string `json:"function_sum,omitempty"`
 	// File is the file's path from the results folder, with slashes. The first release did not record it.
 	File string `json:"file,omitempty"`
 	// RenamedTo is set once the same file has made an output of another name.

@@ -35,7 +35,12 @@ type Result struct {
 	Norm estimate.Estimate
 	// PaperNorm is the norm of a mean of PaperTrials trials, with its spread. It needs more than that many.
 	PaperNorm estimate.Estimate
+	// Biases and Traces are those of each trial, if there are at most MaxKept.
+	Biases, Traces []float64
 }
+
+// MaxKept is the most trials whose own results fit in a cache entry with room to spare.
+const MaxKept = 1_000_000
 
 // Units counts the trials.
 func (t Trials) Units() int { return t.Count }
@@ -75,6 +80,9 @@ func (t Trials) Run(ctx context.Context) (Result, error) {
 		biases[i], traces[i], estimators = fit.bias, fit.trace, append(estimators, fit.estimator)
 	}
 	r := Result{Bias: estimate.Mean(biases), Trace: estimate.Mean(traces)}
+	if t.Count <= MaxKept {
+		r.Biases, r.Traces = biases, traces
+	}
 	for i := range biases {
 		r.Covariance += (biases[i] - r.Bias.Value) * (traces[i] - r.Trace.Value) / float64(t.Count-1)
 	}

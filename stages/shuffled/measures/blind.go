@@ -37,29 +37,33 @@ func (r request) moved() (int, error) {
 
 func movedSearch(r request) (experiment.Cell, error) {
 	step := r.trials(blindStepTrials)
-	searches, err := r.estimator().movedSearches(r, blindSearches.In(r.Profile), step)
+	searches, err := r.estimator.movedSearches(r, blindSearches.In(r.Profile), step)
 	mean := experiment.Then(r.Place, threshold.MovedShare{N: r.law.N}, searches...)
-	return experiment.Computed(mean, searchMethod(len(searches), "h", step, "fresh in each step")), cmp.Or(r.refuseOracle(), err)
+	ends := searchSeries(searches, foundMoved, r.endOfMovedSearch)
+	return experiment.Computed(mean, searchMethod(len(searches), "h", step, "fresh in each step")).With(ends), cmp.Or(r.refuseOracle(), err)
 }
 
 func noisySearch(r request) (experiment.Cell, error) {
 	moved, unset := r.moved()
 	step := r.trials(blindStepTrials)
-	searches, err := r.estimator().noisySearches(r, moved, blindSearches.In(r.Profile), step)
+	searches, err := r.estimator.noisySearches(r, moved, blindSearches.In(r.Profile), step)
 	mean := experiment.Then(r.Place, threshold.NoisyMean{}, searches...)
-	return experiment.Computed(mean, searchMethod(len(searches), "log snr", step, "fresh in each step")), cmp.Or(r.refuseOracle(), err, unset)
+	ends := searchSeries(searches, foundSNR, endOfNoisySearch)
+	return experiment.Computed(mean, searchMethod(len(searches), "log snr", step, "fresh in each step")).With(ends), cmp.Or(r.refuseOracle(), err, unset)
 }
 
 func recovery(r request) (experiment.Cell, error) {
 	if r.isOracle() && checkSquareDiagonal(r.law) == nil {
 		count := tally.Critical{Trials: r.trials(OracleTrials), SNR: snr(r.setting)}
 		shards, err := r.oracleShards(count.Trials)
-		return rateCell(experiment.Then(r.Place, count, shards...), count.Trials), err
+		c := rateCell(experiment.Then(r.Place, count, shards...), count.Trials)
+		return c.With(oracleRecoveries(c.Node, count.Trials, count.SNR)), err
 	}
 	moved, unset := r.moved()
 	count := tally.Complete{Trials: r.trials(rateTrials), N: r.law.N}
-	shards, err := r.estimator().recoveries(r, moved, count.Trials)
-	return rateCell(experiment.Then(r.Place, count, shards...), count.Trials), cmp.Or(err, unset)
+	shards, err := r.estimator.recoveries(r, moved, count.Trials)
+	c := rateCell(experiment.Then(r.Place, count, shards...), count.Trials)
+	return c.With(r.estimator.series(r, c.Node, recovered, moved, count.Trials)), cmp.Or(err, unset)
 }
 
 func rateCell(rate pipeline.Node[estimate.Rate], trials int) experiment.Cell {
@@ -73,7 +77,8 @@ func rateCell(rate pipeline.Node[estimate.Rate], trials int) experiment.Cell {
 func matched(r request) (experiment.Cell, error) {
 	moved, unset := r.moved()
 	mean := tally.Matched{Trials: r.trials(rateTrials), N: r.law.N}
-	shards, err := r.estimator().matches(r, moved, mean.Trials)
+	shards, err := r.estimator.matches(r, moved, mean.Trials)
 	method := fmt.Sprintf("A share of rows matched is the mean over %d trials, with its 95%% interval.", mean.Trials)
-	return experiment.Computed(experiment.Then(r.Place, mean, shards...), method), cmp.Or(err, unset)
+	c := experiment.Computed(experiment.Then(r.Place, mean, shards...), method)
+	return c.With(r.estimator.series(r, c.Node, matchedRows, moved, mean.Trials)), cmp.Or(err, unset)
 }

@@ -34,9 +34,10 @@ func asCurve(m experiment.Measure) experiment.Measure {
 
 func addCurve(r request) (experiment.Cell, error) {
 	trials := r.trials(rateTrials)
-	node, err := r.estimator().curve(r, trials)
+	node, err := r.estimator.curve(r, trials)
 	return experiment.Cell{
 		Node:   node,
+		Series: func() []experiment.Series { return r.estimator.curveSeries(r, node, trials) },
 		Value:  func() estimate.Estimate { return Curve{r.law, node.Value()}.Crossing(0.5) },
 		Method: fmt.Sprintf("Each point is the share of %d trials that match every row, with its 95%% Wilson band. Where a curve is flat, a point has %d trials and no band.", trials, min(trials, curve.TailTrials)),
 	}, cmp.Or(r.refuseOracle(), err)

@@ -2,16 +2,21 @@ package measures
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
+	"phaselab/internal/numeric/isa"
 	"phaselab/pipeline"
 	"phaselab/pipeline/experiment"
+	"phaselab/pipeline/function"
 	"phaselab/stages/shuffled/alternating"
 	"phaselab/stages/shuffled/blind"
 	"phaselab/stages/shuffled/curve"
+	"phaselab/stages/shuffled/external"
 	"phaselab/stages/shuffled/hsearch"
 	"phaselab/stages/shuffled/informed"
+	"phaselab/stages/shuffled/model"
 	"phaselab/stages/shuffled/noisy"
 	"phaselab/stages/shuffled/trial"
 )
@@ -44,9 +49,35 @@ func estimatorNames() []string {
 	return names
 }
 
-// estimator returns the stages of the setting's estimator.
-func (r request) estimator() stages {
-	return estimators[slices.Index(estimatorNames(), Estimator.Or(r.setting, Paper))].stages
+// chooseEstimator returns the stages of the setting's estimator: one of the list, or else a function of the experiment's file.
+func (r request) chooseEstimator() (stages, error) {
+	name := Estimator.Or(r.setting, Paper)
+	if i := slices.Index(estimatorNames(), name); i >= 0 {
+		return estimators[i].stages, nil
+	}
+	f, err := r.Function(name, r.setting, r.firstTrial)
+	return named(name, external.Estimator{Function: f}), err
+}
+
+// firstTrial is the probe of a function. A measure that searches over h gives none, and then a tenth of the rows move.
+func (r request) firstTrial(ctx context.Context, f function.Function, s experiment.Setting) (function.Answer, error) {
+	law, err := Law(s.Without(Estimator))
+	if err != nil {
+		return function.Answer{}, err
+	}
+	moved, unset := movedRows(s)
+	if unset != nil {
+		moved = max(2, law.N/10)
+	}
+	rows, err := external.Estimator{Function: f}.Match(ctx, model.NewSource(isa.Default(), r.Seed, law).Draw(moved, 0, 0))
+	if err != nil {
+		return function.Answer{}, fmt.Errorf("trial 1: %w", err)
+	}
+	var answer function.Answer
+	for _, row := range rows {
+		answer.Numbers = append(answer.Numbers, float64(row))
+	}
+	return answer, nil
 }
 
 // stages adds one estimator's trials to a graph. It hides the estimator's type, in which the stages are generic.
@@ -57,6 +88,9 @@ type stages interface {
 	movedSearches(r request, count, step int) ([]pipeline.Node[hsearch.Result], error)
 	noisySearches(r request, moved, count, step int) ([]pipeline.Node[noisy.Result], error)
 	curve(r request, trials int) (pipeline.Node[curve.Curve], error)
+
+	series(r request, node pipeline.Handle, averaged string, moved, trials int) experiment.Series
+	curveSeries(r request, node pipeline.Handle, trials int) []experiment.Series
 }
 
 type stagesOf[E trial.Estimator] struct{ estimator E }

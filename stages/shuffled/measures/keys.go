@@ -30,7 +30,7 @@ var (
 	Moved      = experiment.Key[int]{Name: "moved", Label: "h", Help: "the number of rows out of place", Advice: movedAdvice}
 	MovedShare = experiment.Key[float64]{Name: "moved_share", Label: "τₕ", Help: "the share of rows out of place", Max: 1, Replaces: Moved.Name, Advice: movedAdvice}
 	SNR        = experiment.Key[float64]{Name: "snr", Help: "the signal-to-noise ratio; inf, for no noise, unless it is given"}
-	Estimator  = experiment.Key[string]{Name: "estimator", Help: "how rows are matched", Choices: estimatorNames()}
+	Estimator  = experiment.Key[string]{Name: "estimator", Help: "how rows are matched", Choices: estimatorNames(), Functions: true}
 
 	Design   = experiment.Key[model.Design]{Name: "design", Help: `the law of X: "gauss", "uniform", "rademacher", "student-t:5" or "correlated:0.5"`}
 	Signal   = experiment.Key[model.Signal]{Name: "signal", Help: "the kind of B", Choices: experiment.Words(model.Signals...)}
@@ -46,6 +46,20 @@ var (
 
 // Keys lists the keys in the order in which captions state them.
 var Keys = experiment.Keys{N, Design, experiment.Trials, M, P, Moved, MovedShare, SNR, Estimator, Spectrum, Signal, ErrorLevel, SearchTop}
+
+// estimatorKey is that of a measure with this default estimator.
+func estimatorKey(byDefault string) experiment.Key[string] {
+	k := Estimator
+	k.Usual = byDefault
+	return k
+}
+
+// oraclePrecision is the key of a measure that searches, which takes no precision, unless its estimator is the oracle.
+func oraclePrecision() experiment.Key[float64] {
+	k := experiment.Precision
+	k.Applies = func(s experiment.Setting) bool { return Estimator.Or(s, Oracle) == Oracle }
+	return k
+}
 
 // movedKeys are the two ways to give h, for a measure with this default estimator. The oracle uses neither.
 func movedKeys(byDefault string) experiment.Keys {

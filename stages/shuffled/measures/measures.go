@@ -33,18 +33,18 @@ var (
 
 // The simulations.
 var (
-	Threshold   = simulation("threshold", "the snr that an estimator needs", thresholdSNR, snrThreshold, append(movedKeys(Oracle), Estimator, ErrorLevel)...)
+	Threshold   = simulation("threshold", "the snr that an estimator needs", thresholdSNR, snrThreshold, append(movedKeys(Oracle), estimatorKey(Oracle), ErrorLevel, oraclePrecision())...)
 	SNRSearch   = simulation("snr-search", "the oracle threshold by Algorithm 1", thresholdSNR, snrSearch, ErrorLevel, SearchTop)
-	NoisySearch = simulation("noisy-search", "the snr needed with B unknown, by Algorithm 1", thresholdSNR, noisySearch, append(movedKeys(Paper), Estimator, ErrorLevel)...)
-	MovedSearch = simulation("moved-search", "the share of rows that may move, by Algorithm 1", thresholdMoved, movedSearch, Estimator, SNR, ErrorLevel)
-	Recovery    = simulation("recovery", "the share of trials that match every row", recoveryRate, recovery, append(movedKeys(Paper), Estimator, SNR)...)
-	Matched     = simulation("matched", "the share of rows matched", matchedShare, matched, append(movedKeys(Paper), Estimator, SNR)...)
+	NoisySearch = simulation("noisy-search", "the snr needed with B unknown, by Algorithm 1", thresholdSNR, noisySearch, append(movedKeys(Paper), estimatorKey(Paper), ErrorLevel)...)
+	MovedSearch = simulation("moved-search", "the share of rows that may move, by Algorithm 1", thresholdMoved, movedSearch, estimatorKey(Paper), SNR, ErrorLevel)
+	Recovery    = simulation("recovery", "the share of trials that match every row", recoveryRate, recovery, append(movedKeys(Paper), estimatorKey(Paper), SNR, experiment.Precision)...)
+	Matched     = simulation("matched", "the share of rows matched", matchedShare, matched, append(movedKeys(Paper), estimatorKey(Paper), SNR, experiment.Precision)...)
 )
 
 // The measures that are whole curves against τₕ. An experiment of these is a figure.
 var (
 	equation20Curve = asCurve(formula("equation20-curve", "(20) against the share of rows moved", predictedSNR, pole))
-	recoveryCurve   = asCurve(simulation("recovery-curve", "the recovery rate against the share of rows moved", recoveryRate, addCurve, Estimator, SNR))
+	recoveryCurve   = asCurve(simulation("recovery-curve", "the recovery rate against the share of rows moved", recoveryRate, addCurve, estimatorKey(Paper), SNR))
 )
 
 // All lists the measures.
@@ -57,8 +57,9 @@ var All = []experiment.Measure{
 // A request is one cell that is asked for: where it goes, its setting, and the law of its data.
 type request struct {
 	experiment.Place
-	setting experiment.Setting
-	law     model.Regression
+	setting   experiment.Setting
+	law       model.Regression
+	estimator stages
 }
 
 // trials returns the setting's count of trials, or else the profile's.
@@ -73,7 +74,11 @@ func (add adder) add(at experiment.Place, s experiment.Setting) (experiment.Cell
 	if err != nil {
 		return experiment.Cell{}, err
 	}
-	return add(request{at, s, law})
+	r := request{Place: at, setting: s, law: law}
+	if r.estimator, err = r.chooseEstimator(); err != nil {
+		return experiment.Cell{}, err
+	}
+	return add(r)
 }
 
 // A formula tolerates a design, since it is a prediction for every design.

@@ -67,7 +67,7 @@ func (r request) oracleShards(trials int) ([]pipeline.Node[[]float64], error) {
 func CriticalSNRs(at experiment.Place, s experiment.Setting, trials int) []pipeline.Node[[]float64] {
 	law, err := Law(s)
 	at.Fail(err)
-	shards, err := request{at, s, law}.oracleShards(trials)
+	shards, err := request{Place: at, setting: s, law: law}.oracleShards(trials)
 	at.Fail(err)
 	return shards
 }
@@ -80,7 +80,8 @@ func snrThreshold(r request) (experiment.Cell, error) {
 	stage := threshold.Quantile{Seed: r.Seed, Trials: r.trials(OracleTrials), ErrorLevel: Level(r.setting)}
 	shards, err := r.oracleShards(stage.Trials)
 	method := fmt.Sprintf("A simulated threshold is the snr at which %.4g%% of %d trials fail, ± its bootstrap standard error.", 100*stage.ErrorLevel, stage.Trials)
-	return experiment.Computed(experiment.Then(r.Place, stage, shards...), method), err
+	c := experiment.Computed(experiment.Then(r.Place, stage, shards...), method)
+	return c.With(oracleSeries(c.Node, stage.Trials)), err
 }
 
 func snrSearch(r request) (experiment.Cell, error) {
@@ -92,7 +93,10 @@ func snrSearch(r request) (experiment.Cell, error) {
 		supply = fmt.Sprintf("drawn from a pool of %d", stage.Trials)
 	}
 	shards, err := r.oracleShards(stage.Trials)
-	return experiment.Computed(experiment.Then(r.Place, stage, shards...), searchMethod(stage.Searches, "the snr", stage.StepTrials, supply)), err
+	c := experiment.Computed(experiment.Then(r.Place, stage, shards...), searchMethod(stage.Searches, "the snr", stage.StepTrials, supply))
+	series := oracleSeries(c.Node, stage.Trials)
+	series.Setting = Estimator.Is(Oracle)
+	return c.With(series), err
 }
 
 func searchMethod(searches int, over string, step int, supply string) string {

@@ -53,7 +53,7 @@ func (s *Sampler) RowsRight(ctx context.Context, moved, replicate, trial int) (r
 		err = fmt.Errorf("the estimator matched %d rows, but there are %d", len(found), s.law.N)
 	}
 	if err != nil {
-		s.err = err
+		s.err = fmt.Errorf("trial %d: %w", trial+1, err)
 		return 0
 	}
 	for i, j := range found {

@@ -1,0 +1,119 @@
+"""Serve calls of one function, as protocol.go describes."""
+
+import importlib.util
+import io
+import os
+import random
+import struct
+import sys
+import traceback
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+MARK, CALLS, FILE, NAME = sys.argv[1:]
+FOLDER = os.getcwd()
+# The protocol has its own copies of the streams, so that the function can neither swallow a signal nor capture a reply.
+SIGNALS = open(os.dup(0), "rb")
+REPLIES = open(os.dup(1), "wb")
+
+
+class WrongAnswer(Exception):
+    """The function returned something that is not numbers."""
+
+
+def reply(word: str, *items: str) -> None:
+    sys.stdout.flush()
+    sys.stderr.flush()
+    REPLIES.write(("\t".join((MARK + word, *items)) + "\n").encode(errors="replace"))
+    REPLIES.flush()
+
+
+def one_line(text: object) -> str:
+    return " ".join(str(text).split())
+
+
+def read_argument(call: io.BufferedReader) -> tuple[str, Any]:
+    kind, rows, columns, name_bytes, text_bytes = struct.unpack("5i", call.read(20))
+    name, text = call.read(name_bytes).decode(), call.read(text_bytes).decode()
+    numbers = np.empty(rows * columns)
+    call.readinto(numbers.data)
+    by_kind: list[Callable[[], Any]] = [
+        lambda: int(numbers[0]),
+        lambda: float(numbers[0]),
+        lambda: bool(numbers[0]),
+        lambda: text,
+        lambda: [int(number) for number in numbers],
+        numbers.tolist,
+        lambda: numbers.reshape(columns, rows).T,
+    ]
+    return name, by_kind[kind]()
+
+
+def spell(value: object, most_axes: int, what: str) -> list[str]:
+    array = np.asarray(value)
+    if array.dtype.kind not in "biuf":
+        raise WrongAnswer(f"{what} is {value!r:.60}, which is not made of real numbers")
+    if array.ndim > most_axes:
+        wanted = "a number or a vector" if most_axes else "one number"
+        raise WrongAnswer(f"{what} has the shape {array.shape}, and must be {wanted}")
+    return list(map(repr, (array + 0).ravel().tolist()))  # Adding 0 makes numbers of True and False.
+
+
+def items(answer: object) -> list[str]:
+    if isinstance(answer, Mapping):
+        return [f"{one_line(name)}={spell(value, 0, f'the field {name!r}')[0]}" for name, value in answer.items()]
+    return spell(answer, 1, "its answer")
+
+
+def load() -> Any:  # noqa: ANN401
+    name = os.path.splitext(FILE)[0]
+    spec = importlib.util.spec_from_file_location(name, os.path.join(FOLDER, FILE))
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    sys.modules.setdefault(name, module)
+    spec.loader.exec_module(module)
+    return getattr(module, NAME)
+
+
+def serve() -> None:
+    seed_generators(0)
+    function = load()
+    reply("ready")
+    while SIGNALS.read(1):
+        with open(CALLS, "rb") as call:
+            seed, count = struct.unpack("2i", call.read(8))
+            arguments = [read_argument(call) for _ in range(count)]
+        seed_generators(seed)
+        answer = function(*[value for name, value in arguments if not name], **{name: value for name, value in arguments if name})
+        reply("answer", *items(answer))
+
+
+def seed_generators(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed)
+
+
+def explain(error: BaseException) -> str:
+    if isinstance(error, WrongAnswer):
+        return str(error)
+    own = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.startswith(FOLDER + os.sep)]
+    own = [frame for frame in own if frame.filename != __file__ and "site-packages" not in frame.filename]
+    place = f" ({os.path.relpath(own[-1].filename, FOLDER)}, line {own[-1].lineno})" if own else ""
+    return f"{type(error).__name__}: {error}{place}"
+
+
+def main() -> None:
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
+    sys.argv, sys.dont_write_bytecode = [FILE], True  # Python would trust its bytecode after an edit within the same second.
+    sys.path.insert(0, FOLDER)
+    try:
+        serve()
+    except BaseException as error:
+        reply("error", one_line(explain(error)))
+
+
+main()
