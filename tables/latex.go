@@ -62,12 +62,15 @@ func symbol(name string) string {
 	return EscapeLaTeX(name)
 }
 
+// spreadSpacing stands in for the spaces that math mode drops.
+var spreadSpacing = strings.NewReplacer(` \pm `, `{\,\pm\,}`, ` [`, `\;[`)
+
 // numberLaTeX sets a cell's text, which holds no user's words.
 func numberLaTeX(text string) string {
 	if text == "" || text == "none" {
 		return text
 	}
-	return `\ensuremath{` + strings.ReplaceAll(mathematics(text), ` \pm `, `{\,\pm\,}`) + "}"
+	return `\ensuremath{` + spreadSpacing.Replace(mathematics(text)) + "}"
 }
 
 // FigureFloat returns a figure environment for NAME.pdf, which LaTeX finds through \graphicspath.

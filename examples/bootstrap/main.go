@@ -38,7 +38,7 @@ var trials = experiment.ByProfile[int]{Quick: 250, Default: 5000, Paper: 20_000}
 var coverage = experiment.Measure{
 	Name:     "coverage",
 	Help:     "the share of 95% intervals that hold the true mean",
-	Quantity: experiment.Quantity{Label: "coverage"},
+	Quantity: experiment.Quantity{Label: "coverage", Share: true},
 	Keys:     experiment.Keys{size, law, interval, experiment.Trials, experiment.Precision},
 	Add: func(at experiment.Place, s experiment.Setting) (experiment.Cell, error) {
 		t := trial{N: size.Of(s), Exponential: law.Of(s) == "exponential", Basic: interval.Of(s) == "basic"}

@@ -50,6 +50,9 @@ func (g *Grid) table() *tables.Table {
 		}
 		for _, c := range line.Cells {
 			cell := TableCell(c.Value())
+			if quantity := line.Row.Measure.Quantity; !quantity.Share && !quantity.mayBeRate {
+				cell.Band = nil // Only a share's interval follows from its CSV.
+			}
 			cell.OwnTrials = Trials.Given(c.Setting)
 			row.Cells[place[c.X.Text]] = cell
 		}

@@ -5,13 +5,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"phaselab/internal/fault"
 	"phaselab/pipeline"
 	"phaselab/pipeline/estimate"
 	"phaselab/pipeline/function"
+	"phaselab/pipeline/montecarlo"
 )
 
 // A Probe asks a function for one trial, by which a run tells whether it still answers as it did.
@@ -92,31 +92,17 @@ type fieldMean struct {
 	Trials int
 }
 
-// Run takes results that are all 0 or 1 as a rate, whose error does not vanish when they all agree.
+// Run picks the field of each answer.
 func (m fieldMean) Run(_ context.Context, shards [][]function.Answer) (estimate.Estimate, error) {
-	results, counts := make([]float64, m.Trials), struct{ zeros, ones, notFinite int }{}
+	results := make([]float64, m.Trials)
 	for t, a := range slices.Concat(shards...)[:m.Trials] {
 		result, err := m.pick(a)
 		if err != nil {
 			return estimate.Estimate{}, fmt.Errorf("trial %d: %w", t+1, err)
 		}
-		switch results[t] = result; {
-		case result == 0:
-			counts.zeros++
-		case result == 1:
-			counts.ones++
-		case math.IsNaN(result) || math.IsInf(result, 0):
-			counts.notFinite++
-		}
+		results[t] = result
 	}
-	e := estimate.Mean(results).WithoutStd()
-	if counts.notFinite > 0 {
-		e = estimate.Without(e.Value, "some trials gave a result that is missing or infinite")
-	} else if counts.zeros+counts.ones == m.Trials {
-		e = estimate.Rate{Hits: counts.ones, Trials: m.Trials}.Estimate()
-	}
-	e.Trials = m.Trials
-	return e, nil
+	return montecarlo.Average(results), nil
 }
 
 func (m fieldMean) pick(a function.Answer) (float64, error) {

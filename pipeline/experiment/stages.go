@@ -101,7 +101,7 @@ func Mean[T montecarlo.Trial](at Place, trial T, trials int) (Cell, error) {
 	mean := Then(at, montecarlo.Mean{Trials: trials}, shards...)
 	each := ShardedTrials(mean, trials, func(s montecarlo.Shard[T]) int { return s.First }, func(result float64) Trial { return Only("result", result) })
 	series := Series{Averaged: "result", Trials: each}
-	return Computed(mean, fmt.Sprintf("Each value is the mean of %d trials, ± its standard error.", trials)).With(series), nil
+	return Computed(mean, fmt.Sprintf("Each value is the mean of %d trials.", trials)).With(series), nil
 }
 
 // A batch is a stage whose items are still being gathered.

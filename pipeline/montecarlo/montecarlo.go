@@ -3,6 +3,7 @@ package montecarlo
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"phaselab/pipeline/estimate"
@@ -50,7 +51,22 @@ type Mean struct{ Trials int }
 
 // Run returns the mean with its standard error.
 func (m Mean) Run(_ context.Context, shards [][]float64) (estimate.Estimate, error) {
-	e := estimate.Mean(slices.Concat(shards...)[:m.Trials]).WithoutStd()
-	e.Trials = m.Trials
-	return e, nil
+	return Average(slices.Concat(shards...)[:m.Trials]), nil
+}
+
+// Average returns the mean of trials. Results that are all 0 or 1 are taken as a rate, whose error does not vanish when they all agree.
+func Average(results []float64) estimate.Estimate {
+	e := estimate.Mean(results).WithoutStd()
+	ones, binary := 0, true
+	for _, result := range results {
+		if math.IsNaN(result) || math.IsInf(result, 0) {
+			e = estimate.Without(e.Value, "some trials gave a result that is missing or infinite")
+		}
+		ones, binary = ones+int(result), binary && (result == 0 || result == 1)
+	}
+	if binary {
+		e = estimate.Rate{Hits: ones, Trials: len(results)}.Estimate()
+	}
+	e.Trials = len(results)
+	return e
 }
