@@ -237,494 +237,448 @@ TEXT ·boxMullerSSE2(SB), NOSPLIT, $0-24
 	MOVQ values_base+0(FP), AX
 	MOVQ values_len+8(FP), CX
 
-pairs:
+radii:
+	// x = (m-1)/(m+1)
 	MOVQ     notSign<>+0(SB), X0
 	UNPCKLPD X0, X0
 	MOVUPS   (AX), X1
 	ANDPD    X0, X1
 	MOVUPS   16(AX), X2
 	ANDPD    X0, X2
+	MOVUPS   32(AX), X3
+	ANDPD    X0, X3
+	MOVUPS   48(AX), X4
+	ANDPD    X0, X4
 	MOVQ     toSqrtHalf<>+0(SB), X0
 	UNPCKLPD X0, X0
 	PADDQ    X0, X1
 	PADDQ    X0, X2
-
-	// The exponent becomes a float by way of the low bits of 2^52.
-	MOVUPS   X1, X3
-	PSRLQ    $0x34, X3
-	MOVUPS   X2, X4
-	PSRLQ    $0x34, X4
-	MOVQ     twoTo52<>+0(SB), X0
-	UNPCKLPD X0, X0
-	ORPD     X0, X3
-	ORPD     X0, X4
-	MOVQ     exponentZero<>+0(SB), X0
-	UNPCKLPD X0, X0
-	SUBPD    X0, X3
-	SUBPD    X0, X4
-	MOVQ     minusTwoLn2<>+0(SB), X0
-	UNPCKLPD X0, X0
-	MULPD    X0, X3
-	MULPD    X0, X4
-
-	// x = (m-1)/(m+1)
+	PADDQ    X0, X3
+	PADDQ    X0, X4
 	MOVQ     mantissa<>+0(SB), X0
 	UNPCKLPD X0, X0
 	ANDPD    X0, X1
 	ANDPD    X0, X2
+	ANDPD    X0, X3
+	ANDPD    X0, X4
 	MOVQ     sqrtHalf<>+0(SB), X0
 	UNPCKLPD X0, X0
 	PADDQ    X0, X1
 	PADDQ    X0, X2
+	PADDQ    X0, X3
+	PADDQ    X0, X4
 	MOVQ     one<>+0(SB), X0
 	UNPCKLPD X0, X0
 	MOVUPS   X1, X5
 	ADDPD    X0, X5
 	MOVUPS   X2, X6
 	ADDPD    X0, X6
+	MOVUPS   X3, X7
+	ADDPD    X0, X7
+	MOVUPS   X4, X8
+	ADDPD    X0, X8
 	SUBPD    X0, X1
 	SUBPD    X0, X2
+	SUBPD    X0, X3
+	SUBPD    X0, X4
 	DIVPD    X5, X1
 	DIVPD    X6, X2
+	DIVPD    X7, X3
+	DIVPD    X8, X4
 	MOVUPS   X1, X5
 	MULPD    X1, X5
 	MOVUPS   X2, X6
 	MULPD    X2, X6
+	MOVUPS   X3, X7
+	MULPD    X3, X7
+	MOVUPS   X4, X8
+	MULPD    X4, X8
 	MOVQ     ·logSeries+0(SB), X0
 	UNPCKLPD X0, X0
 	MOVUPS   X0, X9
 	MOVUPS   X0, X10
+	MOVUPS   X0, X11
+	MOVUPS   X0, X12
 	MULPD    X5, X9
 	MULPD    X6, X10
+	MULPD    X7, X11
+	MULPD    X8, X12
 	MOVQ     ·logSeries+8(SB), X0
 	UNPCKLPD X0, X0
 	ADDPD    X0, X9
 	ADDPD    X0, X10
+	ADDPD    X0, X11
+	ADDPD    X0, X12
 	MULPD    X5, X9
 	MULPD    X6, X10
+	MULPD    X7, X11
+	MULPD    X8, X12
 	MOVQ     ·logSeries+16(SB), X0
 	UNPCKLPD X0, X0
 	ADDPD    X0, X9
 	ADDPD    X0, X10
+	ADDPD    X0, X11
+	ADDPD    X0, X12
 	MULPD    X5, X9
 	MULPD    X6, X10
+	MULPD    X7, X11
+	MULPD    X8, X12
 	MOVQ     ·logSeries+24(SB), X0
 	UNPCKLPD X0, X0
 	ADDPD    X0, X9
 	ADDPD    X0, X10
+	ADDPD    X0, X11
+	ADDPD    X0, X12
 	MULPD    X5, X9
 	MULPD    X6, X10
+	MULPD    X7, X11
+	MULPD    X8, X12
 	MOVQ     ·logSeries+32(SB), X0
 	UNPCKLPD X0, X0
 	ADDPD    X0, X9
 	ADDPD    X0, X10
+	ADDPD    X0, X11
+	ADDPD    X0, X12
 	MULPD    X5, X9
 	MULPD    X6, X10
+	MULPD    X7, X11
+	MULPD    X8, X12
 	MOVQ     ·logSeries+40(SB), X0
 	UNPCKLPD X0, X0
 	ADDPD    X0, X9
 	ADDPD    X0, X10
+	ADDPD    X0, X11
+	ADDPD    X0, X12
 	MULPD    X5, X9
 	MULPD    X6, X10
+	MULPD    X7, X11
+	MULPD    X8, X12
 	MOVQ     ·logSeries+48(SB), X0
 	UNPCKLPD X0, X0
 	ADDPD    X0, X9
 	ADDPD    X0, X10
+	ADDPD    X0, X11
+	ADDPD    X0, X12
 	MULPD    X5, X9
 	MULPD    X6, X10
+	MULPD    X7, X11
+	MULPD    X8, X12
 	MOVQ     ·logSeries+56(SB), X0
 	UNPCKLPD X0, X0
 	ADDPD    X0, X9
 	ADDPD    X0, X10
+	ADDPD    X0, X11
+	ADDPD    X0, X12
 	MULPD    X1, X9
 	MULPD    X2, X10
-	ADDPD    X3, X9
-	ADDPD    X4, X10
+	MULPD    X3, X11
+	MULPD    X4, X12
+
+	// The exponent becomes a float by way of the low bits of 2^52.
+	MOVQ     notSign<>+0(SB), X0
+	UNPCKLPD X0, X0
+	MOVUPS   (AX), X1
+	ANDPD    X0, X1
+	MOVUPS   16(AX), X2
+	ANDPD    X0, X2
+	MOVUPS   32(AX), X3
+	ANDPD    X0, X3
+	MOVUPS   48(AX), X4
+	ANDPD    X0, X4
+	MOVQ     toSqrtHalf<>+0(SB), X0
+	UNPCKLPD X0, X0
+	PADDQ    X0, X1
+	PADDQ    X0, X2
+	PADDQ    X0, X3
+	PADDQ    X0, X4
+	PSRLQ    $0x34, X1
+	PSRLQ    $0x34, X2
+	PSRLQ    $0x34, X3
+	PSRLQ    $0x34, X4
+	MOVQ     twoTo52<>+0(SB), X0
+	UNPCKLPD X0, X0
+	ORPD     X0, X1
+	ORPD     X0, X2
+	ORPD     X0, X3
+	ORPD     X0, X4
+	MOVQ     exponentZero<>+0(SB), X0
+	UNPCKLPD X0, X0
+	SUBPD    X0, X1
+	SUBPD    X0, X2
+	SUBPD    X0, X3
+	SUBPD    X0, X4
+	MOVQ     minusTwoLn2<>+0(SB), X0
+	UNPCKLPD X0, X0
+	MULPD    X0, X1
+	MULPD    X0, X2
+	MULPD    X0, X3
+	MULPD    X0, X4
+	ADDPD    X1, X9
+	ADDPD    X2, X10
+	ADDPD    X3, X11
+	ADDPD    X4, X12
 	SQRTPD   X9, X9
 	SQRTPD   X10, X10
+	SQRTPD   X11, X11
+	SQRTPD   X12, X12
 	MOVQ     sign<>+0(SB), X0
 	UNPCKLPD X0, X0
 	MOVUPS   (AX), X5
 	ANDPD    X0, X5
 	MOVUPS   16(AX), X6
 	ANDPD    X0, X6
+	MOVUPS   32(AX), X7
+	ANDPD    X0, X7
+	MOVUPS   48(AX), X8
+	ANDPD    X0, X8
 	ORPD     X5, X9
 	ORPD     X6, X10
+	ORPD     X7, X11
+	ORPD     X8, X12
+	MOVUPS   X9, (AX)
+	MOVUPS   X10, 16(AX)
+	MOVUPS   X11, 32(AX)
+	MOVUPS   X12, 48(AX)
+	ADDQ     $0x00000080, AX
+	SUBQ     $0x00000010, CX
+	JG       radii
+	MOVQ     values_base+0(FP), AX
+	MOVQ     values_len+8(FP), CX
+
+turns:
 	MOVQ     halfPi<>+0(SB), X0
 	UNPCKLPD X0, X0
 	MOVUPS   64(AX), X1
 	MULPD    X0, X1
 	MOVUPS   80(AX), X2
 	MULPD    X0, X2
-	MOVUPS   X1, X3
-	MULPD    X1, X3
-	MOVUPS   X2, X4
-	MULPD    X2, X4
-	MOVQ     ·sinSeries+0(SB), X0
-	UNPCKLPD X0, X0
-	MOVUPS   X0, X5
-	MOVUPS   X0, X6
-	MULPD    X3, X5
-	MULPD    X4, X6
-	MOVQ     ·sinSeries+8(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X5
-	ADDPD    X0, X6
-	MULPD    X3, X5
-	MULPD    X4, X6
-	MOVQ     ·sinSeries+16(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X5
-	ADDPD    X0, X6
-	MULPD    X3, X5
-	MULPD    X4, X6
-	MOVQ     ·sinSeries+24(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X5
-	ADDPD    X0, X6
-	MULPD    X3, X5
-	MULPD    X4, X6
-	MOVQ     ·sinSeries+32(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X5
-	ADDPD    X0, X6
-	MULPD    X3, X5
-	MULPD    X4, X6
-	MOVQ     ·sinSeries+40(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X5
-	ADDPD    X0, X6
-	MULPD    X3, X5
-	MULPD    X4, X6
-	MOVQ     ·sinSeries+48(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X5
-	ADDPD    X0, X6
-	MULPD    X3, X5
-	MULPD    X4, X6
-	MOVQ     ·sinSeries+56(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X5
-	ADDPD    X0, X6
-	MULPD    X3, X5
-	MULPD    X4, X6
-	MOVQ     ·sinSeries+64(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X5
-	ADDPD    X0, X6
-	MOVQ     ·cosSeries+0(SB), X0
-	UNPCKLPD X0, X0
-	MOVUPS   X0, X7
-	MOVUPS   X0, X8
-	MULPD    X3, X7
-	MULPD    X4, X8
-	MOVQ     ·cosSeries+8(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X7
-	ADDPD    X0, X8
-	MULPD    X3, X7
-	MULPD    X4, X8
-	MOVQ     ·cosSeries+16(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X7
-	ADDPD    X0, X8
-	MULPD    X3, X7
-	MULPD    X4, X8
-	MOVQ     ·cosSeries+24(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X7
-	ADDPD    X0, X8
-	MULPD    X3, X7
-	MULPD    X4, X8
-	MOVQ     ·cosSeries+32(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X7
-	ADDPD    X0, X8
-	MULPD    X3, X7
-	MULPD    X4, X8
-	MOVQ     ·cosSeries+40(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X7
-	ADDPD    X0, X8
-	MULPD    X3, X7
-	MULPD    X4, X8
-	MOVQ     ·cosSeries+48(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X7
-	ADDPD    X0, X8
-	MULPD    X3, X7
-	MULPD    X4, X8
-	MOVQ     ·cosSeries+56(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X7
-	ADDPD    X0, X8
-	MULPD    X3, X7
-	MULPD    X4, X8
-	MOVQ     ·cosSeries+64(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X7
-	ADDPD    X0, X8
-	MULPD    X3, X7
-	MULPD    X4, X8
-	MOVQ     ·cosSeries+72(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X7
-	ADDPD    X0, X8
-	MULPD    X1, X5
-	MULPD    X2, X6
-	MULPD    X9, X5
-	MULPD    X10, X6
-	MULPD    X9, X7
-	MULPD    X10, X8
-	MOVUPS   X7, (AX)
-	MOVUPS   X8, 16(AX)
-	MOVUPS   X5, 64(AX)
-	MOVUPS   X6, 80(AX)
-	MOVQ     notSign<>+0(SB), X0
-	UNPCKLPD X0, X0
-	MOVUPS   32(AX), X1
-	ANDPD    X0, X1
-	MOVUPS   48(AX), X2
-	ANDPD    X0, X2
-	MOVQ     toSqrtHalf<>+0(SB), X0
-	UNPCKLPD X0, X0
-	PADDQ    X0, X1
-	PADDQ    X0, X2
-
-	// The exponent becomes a float by way of the low bits of 2^52.
-	MOVUPS   X1, X3
-	PSRLQ    $0x34, X3
-	MOVUPS   X2, X4
-	PSRLQ    $0x34, X4
-	MOVQ     twoTo52<>+0(SB), X0
-	UNPCKLPD X0, X0
-	ORPD     X0, X3
-	ORPD     X0, X4
-	MOVQ     exponentZero<>+0(SB), X0
-	UNPCKLPD X0, X0
-	SUBPD    X0, X3
-	SUBPD    X0, X4
-	MOVQ     minusTwoLn2<>+0(SB), X0
-	UNPCKLPD X0, X0
+	MOVUPS   96(AX), X3
 	MULPD    X0, X3
+	MOVUPS   112(AX), X4
 	MULPD    X0, X4
-
-	// x = (m-1)/(m+1)
-	MOVQ     mantissa<>+0(SB), X0
-	UNPCKLPD X0, X0
-	ANDPD    X0, X1
-	ANDPD    X0, X2
-	MOVQ     sqrtHalf<>+0(SB), X0
-	UNPCKLPD X0, X0
-	PADDQ    X0, X1
-	PADDQ    X0, X2
-	MOVQ     one<>+0(SB), X0
-	UNPCKLPD X0, X0
-	MOVUPS   X1, X5
-	ADDPD    X0, X5
-	MOVUPS   X2, X6
-	ADDPD    X0, X6
-	SUBPD    X0, X1
-	SUBPD    X0, X2
-	DIVPD    X5, X1
-	DIVPD    X6, X2
-	MOVUPS   X1, X5
-	MULPD    X1, X5
-	MOVUPS   X2, X6
-	MULPD    X2, X6
-	MOVQ     ·logSeries+0(SB), X0
+	MULPD    X1, X1
+	MULPD    X2, X2
+	MULPD    X3, X3
+	MULPD    X4, X4
+	MOVQ     ·cosSeries+0(SB), X0
 	UNPCKLPD X0, X0
 	MOVUPS   X0, X9
 	MOVUPS   X0, X10
-	MULPD    X5, X9
-	MULPD    X6, X10
-	MOVQ     ·logSeries+8(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X9
-	ADDPD    X0, X10
-	MULPD    X5, X9
-	MULPD    X6, X10
-	MOVQ     ·logSeries+16(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X9
-	ADDPD    X0, X10
-	MULPD    X5, X9
-	MULPD    X6, X10
-	MOVQ     ·logSeries+24(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X9
-	ADDPD    X0, X10
-	MULPD    X5, X9
-	MULPD    X6, X10
-	MOVQ     ·logSeries+32(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X9
-	ADDPD    X0, X10
-	MULPD    X5, X9
-	MULPD    X6, X10
-	MOVQ     ·logSeries+40(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X9
-	ADDPD    X0, X10
-	MULPD    X5, X9
-	MULPD    X6, X10
-	MOVQ     ·logSeries+48(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X9
-	ADDPD    X0, X10
-	MULPD    X5, X9
-	MULPD    X6, X10
-	MOVQ     ·logSeries+56(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X9
-	ADDPD    X0, X10
-	MULPD    X1, X9
-	MULPD    X2, X10
-	ADDPD    X3, X9
-	ADDPD    X4, X10
-	SQRTPD   X9, X9
-	SQRTPD   X10, X10
-	MOVQ     sign<>+0(SB), X0
-	UNPCKLPD X0, X0
-	MOVUPS   32(AX), X5
-	ANDPD    X0, X5
-	MOVUPS   48(AX), X6
-	ANDPD    X0, X6
-	ORPD     X5, X9
-	ORPD     X6, X10
-	MOVQ     halfPi<>+0(SB), X0
-	UNPCKLPD X0, X0
-	MOVUPS   96(AX), X1
-	MULPD    X0, X1
-	MOVUPS   112(AX), X2
-	MULPD    X0, X2
-	MOVUPS   X1, X3
-	MULPD    X1, X3
-	MOVUPS   X2, X4
-	MULPD    X2, X4
+	MOVUPS   X0, X11
+	MOVUPS   X0, X12
 	MOVQ     ·sinSeries+0(SB), X0
 	UNPCKLPD X0, X0
 	MOVUPS   X0, X5
 	MOVUPS   X0, X6
-	MULPD    X3, X5
-	MULPD    X4, X6
+	MOVUPS   X0, X7
+	MOVUPS   X0, X8
+	MULPD    X1, X9
+	MULPD    X2, X10
+	MULPD    X3, X11
+	MULPD    X4, X12
+	MOVQ     ·cosSeries+8(SB), X0
+	UNPCKLPD X0, X0
+	ADDPD    X0, X9
+	ADDPD    X0, X10
+	ADDPD    X0, X11
+	ADDPD    X0, X12
+	MULPD    X1, X5
+	MULPD    X2, X6
+	MULPD    X3, X7
+	MULPD    X4, X8
 	MOVQ     ·sinSeries+8(SB), X0
 	UNPCKLPD X0, X0
 	ADDPD    X0, X5
 	ADDPD    X0, X6
-	MULPD    X3, X5
-	MULPD    X4, X6
+	ADDPD    X0, X7
+	ADDPD    X0, X8
+	MULPD    X1, X9
+	MULPD    X2, X10
+	MULPD    X3, X11
+	MULPD    X4, X12
+	MOVQ     ·cosSeries+16(SB), X0
+	UNPCKLPD X0, X0
+	ADDPD    X0, X9
+	ADDPD    X0, X10
+	ADDPD    X0, X11
+	ADDPD    X0, X12
+	MULPD    X1, X5
+	MULPD    X2, X6
+	MULPD    X3, X7
+	MULPD    X4, X8
 	MOVQ     ·sinSeries+16(SB), X0
 	UNPCKLPD X0, X0
 	ADDPD    X0, X5
 	ADDPD    X0, X6
-	MULPD    X3, X5
-	MULPD    X4, X6
+	ADDPD    X0, X7
+	ADDPD    X0, X8
+	MULPD    X1, X9
+	MULPD    X2, X10
+	MULPD    X3, X11
+	MULPD    X4, X12
+	MOVQ     ·cosSeries+24(SB), X0
+	UNPCKLPD X0, X0
+	ADDPD    X0, X9
+	ADDPD    X0, X10
+	ADDPD    X0, X11
+	ADDPD    X0, X12
+	MULPD    X1, X5
+	MULPD    X2, X6
+	MULPD    X3, X7
+	MULPD    X4, X8
 	MOVQ     ·sinSeries+24(SB), X0
 	UNPCKLPD X0, X0
 	ADDPD    X0, X5
 	ADDPD    X0, X6
-	MULPD    X3, X5
-	MULPD    X4, X6
+	ADDPD    X0, X7
+	ADDPD    X0, X8
+	MULPD    X1, X9
+	MULPD    X2, X10
+	MULPD    X3, X11
+	MULPD    X4, X12
+	MOVQ     ·cosSeries+32(SB), X0
+	UNPCKLPD X0, X0
+	ADDPD    X0, X9
+	ADDPD    X0, X10
+	ADDPD    X0, X11
+	ADDPD    X0, X12
+	MULPD    X1, X5
+	MULPD    X2, X6
+	MULPD    X3, X7
+	MULPD    X4, X8
 	MOVQ     ·sinSeries+32(SB), X0
 	UNPCKLPD X0, X0
 	ADDPD    X0, X5
 	ADDPD    X0, X6
-	MULPD    X3, X5
-	MULPD    X4, X6
+	ADDPD    X0, X7
+	ADDPD    X0, X8
+	MULPD    X1, X9
+	MULPD    X2, X10
+	MULPD    X3, X11
+	MULPD    X4, X12
+	MOVQ     ·cosSeries+40(SB), X0
+	UNPCKLPD X0, X0
+	ADDPD    X0, X9
+	ADDPD    X0, X10
+	ADDPD    X0, X11
+	ADDPD    X0, X12
+	MULPD    X1, X5
+	MULPD    X2, X6
+	MULPD    X3, X7
+	MULPD    X4, X8
 	MOVQ     ·sinSeries+40(SB), X0
 	UNPCKLPD X0, X0
 	ADDPD    X0, X5
 	ADDPD    X0, X6
-	MULPD    X3, X5
-	MULPD    X4, X6
+	ADDPD    X0, X7
+	ADDPD    X0, X8
+	MULPD    X1, X9
+	MULPD    X2, X10
+	MULPD    X3, X11
+	MULPD    X4, X12
+	MOVQ     ·cosSeries+48(SB), X0
+	UNPCKLPD X0, X0
+	ADDPD    X0, X9
+	ADDPD    X0, X10
+	ADDPD    X0, X11
+	ADDPD    X0, X12
+	MULPD    X1, X5
+	MULPD    X2, X6
+	MULPD    X3, X7
+	MULPD    X4, X8
 	MOVQ     ·sinSeries+48(SB), X0
 	UNPCKLPD X0, X0
 	ADDPD    X0, X5
 	ADDPD    X0, X6
-	MULPD    X3, X5
-	MULPD    X4, X6
+	ADDPD    X0, X7
+	ADDPD    X0, X8
+	MULPD    X1, X9
+	MULPD    X2, X10
+	MULPD    X3, X11
+	MULPD    X4, X12
+	MOVQ     ·cosSeries+56(SB), X0
+	UNPCKLPD X0, X0
+	ADDPD    X0, X9
+	ADDPD    X0, X10
+	ADDPD    X0, X11
+	ADDPD    X0, X12
+	MULPD    X1, X5
+	MULPD    X2, X6
+	MULPD    X3, X7
+	MULPD    X4, X8
 	MOVQ     ·sinSeries+56(SB), X0
 	UNPCKLPD X0, X0
 	ADDPD    X0, X5
 	ADDPD    X0, X6
-	MULPD    X3, X5
-	MULPD    X4, X6
+	ADDPD    X0, X7
+	ADDPD    X0, X8
+	MULPD    X1, X9
+	MULPD    X2, X10
+	MULPD    X3, X11
+	MULPD    X4, X12
+	MOVQ     ·cosSeries+64(SB), X0
+	UNPCKLPD X0, X0
+	ADDPD    X0, X9
+	ADDPD    X0, X10
+	ADDPD    X0, X11
+	ADDPD    X0, X12
+	MULPD    X1, X5
+	MULPD    X2, X6
+	MULPD    X3, X7
+	MULPD    X4, X8
 	MOVQ     ·sinSeries+64(SB), X0
 	UNPCKLPD X0, X0
 	ADDPD    X0, X5
 	ADDPD    X0, X6
-	MOVQ     ·cosSeries+0(SB), X0
-	UNPCKLPD X0, X0
-	MOVUPS   X0, X7
-	MOVUPS   X0, X8
-	MULPD    X3, X7
-	MULPD    X4, X8
-	MOVQ     ·cosSeries+8(SB), X0
-	UNPCKLPD X0, X0
 	ADDPD    X0, X7
 	ADDPD    X0, X8
-	MULPD    X3, X7
-	MULPD    X4, X8
-	MOVQ     ·cosSeries+16(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X7
-	ADDPD    X0, X8
-	MULPD    X3, X7
-	MULPD    X4, X8
-	MOVQ     ·cosSeries+24(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X7
-	ADDPD    X0, X8
-	MULPD    X3, X7
-	MULPD    X4, X8
-	MOVQ     ·cosSeries+32(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X7
-	ADDPD    X0, X8
-	MULPD    X3, X7
-	MULPD    X4, X8
-	MOVQ     ·cosSeries+40(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X7
-	ADDPD    X0, X8
-	MULPD    X3, X7
-	MULPD    X4, X8
-	MOVQ     ·cosSeries+48(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X7
-	ADDPD    X0, X8
-	MULPD    X3, X7
-	MULPD    X4, X8
-	MOVQ     ·cosSeries+56(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X7
-	ADDPD    X0, X8
-	MULPD    X3, X7
-	MULPD    X4, X8
-	MOVQ     ·cosSeries+64(SB), X0
-	UNPCKLPD X0, X0
-	ADDPD    X0, X7
-	ADDPD    X0, X8
-	MULPD    X3, X7
-	MULPD    X4, X8
+	MULPD    X1, X9
+	MULPD    X2, X10
+	MULPD    X3, X11
+	MULPD    X4, X12
 	MOVQ     ·cosSeries+72(SB), X0
 	UNPCKLPD X0, X0
-	ADDPD    X0, X7
-	ADDPD    X0, X8
+	ADDPD    X0, X9
+	ADDPD    X0, X10
+	ADDPD    X0, X11
+	ADDPD    X0, X12
+	MOVQ     halfPi<>+0(SB), X0
+	UNPCKLPD X0, X0
+	MOVUPS   64(AX), X1
+	MULPD    X0, X1
+	MOVUPS   80(AX), X2
+	MULPD    X0, X2
+	MOVUPS   96(AX), X3
+	MULPD    X0, X3
+	MOVUPS   112(AX), X4
+	MULPD    X0, X4
 	MULPD    X1, X5
 	MULPD    X2, X6
-	MULPD    X9, X5
-	MULPD    X10, X6
-	MULPD    X9, X7
-	MULPD    X10, X8
-	MOVUPS   X7, 32(AX)
-	MOVUPS   X8, 48(AX)
-	MOVUPS   X5, 96(AX)
-	MOVUPS   X6, 112(AX)
+	MULPD    X3, X7
+	MULPD    X4, X8
+	MOVUPS   (AX), X1
+	MOVUPS   16(AX), X2
+	MOVUPS   32(AX), X3
+	MOVUPS   48(AX), X4
+	MULPD    X1, X5
+	MULPD    X2, X6
+	MULPD    X3, X7
+	MULPD    X4, X8
+	MULPD    X1, X9
+	MULPD    X2, X10
+	MULPD    X3, X11
+	MULPD    X4, X12
+	MOVUPS   X9, (AX)
+	MOVUPS   X10, 16(AX)
+	MOVUPS   X11, 32(AX)
+	MOVUPS   X12, 48(AX)
+	MOVUPS   X5, 64(AX)
+	MOVUPS   X6, 80(AX)
+	MOVUPS   X7, 96(AX)
+	MOVUPS   X8, 112(AX)
 	ADDQ     $0x00000080, AX
 	SUBQ     $0x00000010, CX
-	JG       pairs
+	JG       turns
 	RET
 
 // func uniformAVX2(s *[4][8]uint64, dst []float64, scale float64)
@@ -823,201 +777,380 @@ TEXT ·boxMullerAVX2(SB), NOSPLIT, $0-24
 	MOVQ values_base+0(FP), AX
 	MOVQ values_len+8(FP), CX
 
-pairs:
+radii:
+	// x = (m-1)/(m+1)
 	VBROADCASTSD notSign<>+0(SB), Y0
 	VANDPD       (AX), Y0, Y1
 	VANDPD       32(AX), Y0, Y2
+	VANDPD       128(AX), Y0, Y3
+	VANDPD       160(AX), Y0, Y4
 	VBROADCASTSD toSqrtHalf<>+0(SB), Y0
 	VPADDQ       Y0, Y1, Y1
 	VPADDQ       Y0, Y2, Y2
-
-	// The exponent becomes a float by way of the low bits of 2^52.
-	VPSRLQ       $0x34, Y1, Y3
-	VPSRLQ       $0x34, Y2, Y4
-	VBROADCASTSD twoTo52<>+0(SB), Y0
-	VORPD        Y0, Y3, Y3
-	VORPD        Y0, Y4, Y4
-	VBROADCASTSD exponentZero<>+0(SB), Y0
-	VSUBPD       Y0, Y3, Y3
-	VSUBPD       Y0, Y4, Y4
-	VBROADCASTSD minusTwoLn2<>+0(SB), Y0
-	VMULPD       Y0, Y3, Y3
-	VMULPD       Y0, Y4, Y4
-
-	// x = (m-1)/(m+1)
+	VPADDQ       Y0, Y3, Y3
+	VPADDQ       Y0, Y4, Y4
 	VBROADCASTSD mantissa<>+0(SB), Y0
 	VANDPD       Y0, Y1, Y1
 	VANDPD       Y0, Y2, Y2
+	VANDPD       Y0, Y3, Y3
+	VANDPD       Y0, Y4, Y4
 	VBROADCASTSD sqrtHalf<>+0(SB), Y0
 	VPADDQ       Y0, Y1, Y1
 	VPADDQ       Y0, Y2, Y2
+	VPADDQ       Y0, Y3, Y3
+	VPADDQ       Y0, Y4, Y4
 	VBROADCASTSD one<>+0(SB), Y0
 	VADDPD       Y0, Y1, Y5
 	VADDPD       Y0, Y2, Y6
+	VADDPD       Y0, Y3, Y7
+	VADDPD       Y0, Y4, Y8
 	VSUBPD       Y0, Y1, Y1
 	VSUBPD       Y0, Y2, Y2
+	VSUBPD       Y0, Y3, Y3
+	VSUBPD       Y0, Y4, Y4
 	VDIVPD       Y5, Y1, Y1
 	VDIVPD       Y6, Y2, Y2
+	VDIVPD       Y7, Y3, Y3
+	VDIVPD       Y8, Y4, Y4
 	VMULPD       Y1, Y1, Y5
 	VMULPD       Y2, Y2, Y6
+	VMULPD       Y3, Y3, Y7
+	VMULPD       Y4, Y4, Y8
 	VBROADCASTSD ·logSeries+0(SB), Y0
 	VMOVUPD      Y0, Y9
 	VMOVUPD      Y0, Y10
+	VMOVUPD      Y0, Y11
+	VMOVUPD      Y0, Y12
 	VMULPD       Y5, Y9, Y9
 	VMULPD       Y6, Y10, Y10
+	VMULPD       Y7, Y11, Y11
+	VMULPD       Y8, Y12, Y12
 	VBROADCASTSD ·logSeries+8(SB), Y0
 	VADDPD       Y0, Y9, Y9
 	VADDPD       Y0, Y10, Y10
+	VADDPD       Y0, Y11, Y11
+	VADDPD       Y0, Y12, Y12
 	VMULPD       Y5, Y9, Y9
 	VMULPD       Y6, Y10, Y10
+	VMULPD       Y7, Y11, Y11
+	VMULPD       Y8, Y12, Y12
 	VBROADCASTSD ·logSeries+16(SB), Y0
 	VADDPD       Y0, Y9, Y9
 	VADDPD       Y0, Y10, Y10
+	VADDPD       Y0, Y11, Y11
+	VADDPD       Y0, Y12, Y12
 	VMULPD       Y5, Y9, Y9
 	VMULPD       Y6, Y10, Y10
+	VMULPD       Y7, Y11, Y11
+	VMULPD       Y8, Y12, Y12
 	VBROADCASTSD ·logSeries+24(SB), Y0
 	VADDPD       Y0, Y9, Y9
 	VADDPD       Y0, Y10, Y10
+	VADDPD       Y0, Y11, Y11
+	VADDPD       Y0, Y12, Y12
 	VMULPD       Y5, Y9, Y9
 	VMULPD       Y6, Y10, Y10
+	VMULPD       Y7, Y11, Y11
+	VMULPD       Y8, Y12, Y12
 	VBROADCASTSD ·logSeries+32(SB), Y0
 	VADDPD       Y0, Y9, Y9
 	VADDPD       Y0, Y10, Y10
+	VADDPD       Y0, Y11, Y11
+	VADDPD       Y0, Y12, Y12
 	VMULPD       Y5, Y9, Y9
 	VMULPD       Y6, Y10, Y10
+	VMULPD       Y7, Y11, Y11
+	VMULPD       Y8, Y12, Y12
 	VBROADCASTSD ·logSeries+40(SB), Y0
 	VADDPD       Y0, Y9, Y9
 	VADDPD       Y0, Y10, Y10
+	VADDPD       Y0, Y11, Y11
+	VADDPD       Y0, Y12, Y12
 	VMULPD       Y5, Y9, Y9
 	VMULPD       Y6, Y10, Y10
+	VMULPD       Y7, Y11, Y11
+	VMULPD       Y8, Y12, Y12
 	VBROADCASTSD ·logSeries+48(SB), Y0
 	VADDPD       Y0, Y9, Y9
 	VADDPD       Y0, Y10, Y10
+	VADDPD       Y0, Y11, Y11
+	VADDPD       Y0, Y12, Y12
 	VMULPD       Y5, Y9, Y9
 	VMULPD       Y6, Y10, Y10
+	VMULPD       Y7, Y11, Y11
+	VMULPD       Y8, Y12, Y12
 	VBROADCASTSD ·logSeries+56(SB), Y0
 	VADDPD       Y0, Y9, Y9
 	VADDPD       Y0, Y10, Y10
+	VADDPD       Y0, Y11, Y11
+	VADDPD       Y0, Y12, Y12
 	VMULPD       Y1, Y9, Y9
 	VMULPD       Y2, Y10, Y10
-	VADDPD       Y3, Y9, Y9
-	VADDPD       Y4, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VMULPD       Y4, Y12, Y12
+
+	// The exponent becomes a float by way of the low bits of 2^52.
+	VBROADCASTSD notSign<>+0(SB), Y0
+	VANDPD       (AX), Y0, Y1
+	VANDPD       32(AX), Y0, Y2
+	VANDPD       128(AX), Y0, Y3
+	VANDPD       160(AX), Y0, Y4
+	VBROADCASTSD toSqrtHalf<>+0(SB), Y0
+	VPADDQ       Y0, Y1, Y1
+	VPADDQ       Y0, Y2, Y2
+	VPADDQ       Y0, Y3, Y3
+	VPADDQ       Y0, Y4, Y4
+	VPSRLQ       $0x34, Y1, Y1
+	VPSRLQ       $0x34, Y2, Y2
+	VPSRLQ       $0x34, Y3, Y3
+	VPSRLQ       $0x34, Y4, Y4
+	VBROADCASTSD twoTo52<>+0(SB), Y0
+	VORPD        Y0, Y1, Y1
+	VORPD        Y0, Y2, Y2
+	VORPD        Y0, Y3, Y3
+	VORPD        Y0, Y4, Y4
+	VBROADCASTSD exponentZero<>+0(SB), Y0
+	VSUBPD       Y0, Y1, Y1
+	VSUBPD       Y0, Y2, Y2
+	VSUBPD       Y0, Y3, Y3
+	VSUBPD       Y0, Y4, Y4
+	VBROADCASTSD minusTwoLn2<>+0(SB), Y0
+	VMULPD       Y0, Y1, Y1
+	VMULPD       Y0, Y2, Y2
+	VMULPD       Y0, Y3, Y3
+	VMULPD       Y0, Y4, Y4
+	VADDPD       Y1, Y9, Y9
+	VADDPD       Y2, Y10, Y10
+	VADDPD       Y3, Y11, Y11
+	VADDPD       Y4, Y12, Y12
 	VSQRTPD      Y9, Y9
 	VSQRTPD      Y10, Y10
+	VSQRTPD      Y11, Y11
+	VSQRTPD      Y12, Y12
 	VBROADCASTSD sign<>+0(SB), Y0
 	VANDPD       (AX), Y0, Y5
 	VANDPD       32(AX), Y0, Y6
+	VANDPD       128(AX), Y0, Y7
+	VANDPD       160(AX), Y0, Y8
 	VORPD        Y5, Y9, Y9
 	VORPD        Y6, Y10, Y10
+	VORPD        Y7, Y11, Y11
+	VORPD        Y8, Y12, Y12
+	VMOVUPD      Y9, (AX)
+	VMOVUPD      Y10, 32(AX)
+	VMOVUPD      Y11, 128(AX)
+	VMOVUPD      Y12, 160(AX)
+	ADDQ         $0x00000100, AX
+	SUBQ         $0x00000020, CX
+	JG           radii
+	MOVQ         values_base+0(FP), AX
+	MOVQ         values_len+8(FP), CX
+
+turns:
 	VBROADCASTSD halfPi<>+0(SB), Y0
 	VMULPD       64(AX), Y0, Y1
 	VMULPD       96(AX), Y0, Y2
-	VMULPD       Y1, Y1, Y3
-	VMULPD       Y2, Y2, Y4
+	VMULPD       192(AX), Y0, Y3
+	VMULPD       224(AX), Y0, Y4
+	VMULPD       Y1, Y1, Y1
+	VMULPD       Y2, Y2, Y2
+	VMULPD       Y3, Y3, Y3
+	VMULPD       Y4, Y4, Y4
+	VBROADCASTSD ·cosSeries+0(SB), Y0
+	VMOVUPD      Y0, Y9
+	VMOVUPD      Y0, Y10
+	VMOVUPD      Y0, Y11
+	VMOVUPD      Y0, Y12
 	VBROADCASTSD ·sinSeries+0(SB), Y0
 	VMOVUPD      Y0, Y5
 	VMOVUPD      Y0, Y6
-	VMULPD       Y3, Y5, Y5
-	VMULPD       Y4, Y6, Y6
+	VMOVUPD      Y0, Y7
+	VMOVUPD      Y0, Y8
+	VMULPD       Y1, Y9, Y9
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VMULPD       Y4, Y12, Y12
+	VBROADCASTSD ·cosSeries+8(SB), Y0
+	VADDPD       Y0, Y9, Y9
+	VADDPD       Y0, Y10, Y10
+	VADDPD       Y0, Y11, Y11
+	VADDPD       Y0, Y12, Y12
+	VMULPD       Y1, Y5, Y5
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMULPD       Y4, Y8, Y8
 	VBROADCASTSD ·sinSeries+8(SB), Y0
 	VADDPD       Y0, Y5, Y5
 	VADDPD       Y0, Y6, Y6
-	VMULPD       Y3, Y5, Y5
-	VMULPD       Y4, Y6, Y6
+	VADDPD       Y0, Y7, Y7
+	VADDPD       Y0, Y8, Y8
+	VMULPD       Y1, Y9, Y9
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VMULPD       Y4, Y12, Y12
+	VBROADCASTSD ·cosSeries+16(SB), Y0
+	VADDPD       Y0, Y9, Y9
+	VADDPD       Y0, Y10, Y10
+	VADDPD       Y0, Y11, Y11
+	VADDPD       Y0, Y12, Y12
+	VMULPD       Y1, Y5, Y5
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMULPD       Y4, Y8, Y8
 	VBROADCASTSD ·sinSeries+16(SB), Y0
 	VADDPD       Y0, Y5, Y5
 	VADDPD       Y0, Y6, Y6
-	VMULPD       Y3, Y5, Y5
-	VMULPD       Y4, Y6, Y6
+	VADDPD       Y0, Y7, Y7
+	VADDPD       Y0, Y8, Y8
+	VMULPD       Y1, Y9, Y9
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VMULPD       Y4, Y12, Y12
+	VBROADCASTSD ·cosSeries+24(SB), Y0
+	VADDPD       Y0, Y9, Y9
+	VADDPD       Y0, Y10, Y10
+	VADDPD       Y0, Y11, Y11
+	VADDPD       Y0, Y12, Y12
+	VMULPD       Y1, Y5, Y5
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMULPD       Y4, Y8, Y8
 	VBROADCASTSD ·sinSeries+24(SB), Y0
 	VADDPD       Y0, Y5, Y5
 	VADDPD       Y0, Y6, Y6
-	VMULPD       Y3, Y5, Y5
-	VMULPD       Y4, Y6, Y6
+	VADDPD       Y0, Y7, Y7
+	VADDPD       Y0, Y8, Y8
+	VMULPD       Y1, Y9, Y9
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VMULPD       Y4, Y12, Y12
+	VBROADCASTSD ·cosSeries+32(SB), Y0
+	VADDPD       Y0, Y9, Y9
+	VADDPD       Y0, Y10, Y10
+	VADDPD       Y0, Y11, Y11
+	VADDPD       Y0, Y12, Y12
+	VMULPD       Y1, Y5, Y5
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMULPD       Y4, Y8, Y8
 	VBROADCASTSD ·sinSeries+32(SB), Y0
 	VADDPD       Y0, Y5, Y5
 	VADDPD       Y0, Y6, Y6
-	VMULPD       Y3, Y5, Y5
-	VMULPD       Y4, Y6, Y6
+	VADDPD       Y0, Y7, Y7
+	VADDPD       Y0, Y8, Y8
+	VMULPD       Y1, Y9, Y9
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VMULPD       Y4, Y12, Y12
+	VBROADCASTSD ·cosSeries+40(SB), Y0
+	VADDPD       Y0, Y9, Y9
+	VADDPD       Y0, Y10, Y10
+	VADDPD       Y0, Y11, Y11
+	VADDPD       Y0, Y12, Y12
+	VMULPD       Y1, Y5, Y5
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMULPD       Y4, Y8, Y8
 	VBROADCASTSD ·sinSeries+40(SB), Y0
 	VADDPD       Y0, Y5, Y5
 	VADDPD       Y0, Y6, Y6
-	VMULPD       Y3, Y5, Y5
-	VMULPD       Y4, Y6, Y6
+	VADDPD       Y0, Y7, Y7
+	VADDPD       Y0, Y8, Y8
+	VMULPD       Y1, Y9, Y9
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VMULPD       Y4, Y12, Y12
+	VBROADCASTSD ·cosSeries+48(SB), Y0
+	VADDPD       Y0, Y9, Y9
+	VADDPD       Y0, Y10, Y10
+	VADDPD       Y0, Y11, Y11
+	VADDPD       Y0, Y12, Y12
+	VMULPD       Y1, Y5, Y5
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMULPD       Y4, Y8, Y8
 	VBROADCASTSD ·sinSeries+48(SB), Y0
 	VADDPD       Y0, Y5, Y5
 	VADDPD       Y0, Y6, Y6
-	VMULPD       Y3, Y5, Y5
-	VMULPD       Y4, Y6, Y6
+	VADDPD       Y0, Y7, Y7
+	VADDPD       Y0, Y8, Y8
+	VMULPD       Y1, Y9, Y9
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VMULPD       Y4, Y12, Y12
+	VBROADCASTSD ·cosSeries+56(SB), Y0
+	VADDPD       Y0, Y9, Y9
+	VADDPD       Y0, Y10, Y10
+	VADDPD       Y0, Y11, Y11
+	VADDPD       Y0, Y12, Y12
+	VMULPD       Y1, Y5, Y5
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMULPD       Y4, Y8, Y8
 	VBROADCASTSD ·sinSeries+56(SB), Y0
 	VADDPD       Y0, Y5, Y5
 	VADDPD       Y0, Y6, Y6
-	VMULPD       Y3, Y5, Y5
-	VMULPD       Y4, Y6, Y6
+	VADDPD       Y0, Y7, Y7
+	VADDPD       Y0, Y8, Y8
+	VMULPD       Y1, Y9, Y9
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VMULPD       Y4, Y12, Y12
+	VBROADCASTSD ·cosSeries+64(SB), Y0
+	VADDPD       Y0, Y9, Y9
+	VADDPD       Y0, Y10, Y10
+	VADDPD       Y0, Y11, Y11
+	VADDPD       Y0, Y12, Y12
+	VMULPD       Y1, Y5, Y5
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMULPD       Y4, Y8, Y8
 	VBROADCASTSD ·sinSeries+64(SB), Y0
 	VADDPD       Y0, Y5, Y5
 	VADDPD       Y0, Y6, Y6
-	VBROADCASTSD ·cosSeries+0(SB), Y0
-	VMOVUPD      Y0, Y7
-	VMOVUPD      Y0, Y8
-	VMULPD       Y3, Y7, Y7
-	VMULPD       Y4, Y8, Y8
-	VBROADCASTSD ·cosSeries+8(SB), Y0
 	VADDPD       Y0, Y7, Y7
 	VADDPD       Y0, Y8, Y8
-	VMULPD       Y3, Y7, Y7
-	VMULPD       Y4, Y8, Y8
-	VBROADCASTSD ·cosSeries+16(SB), Y0
-	VADDPD       Y0, Y7, Y7
-	VADDPD       Y0, Y8, Y8
-	VMULPD       Y3, Y7, Y7
-	VMULPD       Y4, Y8, Y8
-	VBROADCASTSD ·cosSeries+24(SB), Y0
-	VADDPD       Y0, Y7, Y7
-	VADDPD       Y0, Y8, Y8
-	VMULPD       Y3, Y7, Y7
-	VMULPD       Y4, Y8, Y8
-	VBROADCASTSD ·cosSeries+32(SB), Y0
-	VADDPD       Y0, Y7, Y7
-	VADDPD       Y0, Y8, Y8
-	VMULPD       Y3, Y7, Y7
-	VMULPD       Y4, Y8, Y8
-	VBROADCASTSD ·cosSeries+40(SB), Y0
-	VADDPD       Y0, Y7, Y7
-	VADDPD       Y0, Y8, Y8
-	VMULPD       Y3, Y7, Y7
-	VMULPD       Y4, Y8, Y8
-	VBROADCASTSD ·cosSeries+48(SB), Y0
-	VADDPD       Y0, Y7, Y7
-	VADDPD       Y0, Y8, Y8
-	VMULPD       Y3, Y7, Y7
-	VMULPD       Y4, Y8, Y8
-	VBROADCASTSD ·cosSeries+56(SB), Y0
-	VADDPD       Y0, Y7, Y7
-	VADDPD       Y0, Y8, Y8
-	VMULPD       Y3, Y7, Y7
-	VMULPD       Y4, Y8, Y8
-	VBROADCASTSD ·cosSeries+64(SB), Y0
-	VADDPD       Y0, Y7, Y7
-	VADDPD       Y0, Y8, Y8
-	VMULPD       Y3, Y7, Y7
-	VMULPD       Y4, Y8, Y8
+	VMULPD       Y1, Y9, Y9
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VMULPD       Y4, Y12, Y12
 	VBROADCASTSD ·cosSeries+72(SB), Y0
-	VADDPD       Y0, Y7, Y7
-	VADDPD       Y0, Y8, Y8
+	VADDPD       Y0, Y9, Y9
+	VADDPD       Y0, Y10, Y10
+	VADDPD       Y0, Y11, Y11
+	VADDPD       Y0, Y12, Y12
+	VBROADCASTSD halfPi<>+0(SB), Y0
+	VMULPD       64(AX), Y0, Y1
+	VMULPD       96(AX), Y0, Y2
+	VMULPD       192(AX), Y0, Y3
+	VMULPD       224(AX), Y0, Y4
 	VMULPD       Y1, Y5, Y5
 	VMULPD       Y2, Y6, Y6
-	VMULPD       Y9, Y5, Y5
-	VMULPD       Y10, Y6, Y6
-	VMULPD       Y9, Y7, Y7
-	VMULPD       Y10, Y8, Y8
-	VMOVUPD      Y7, (AX)
-	VMOVUPD      Y8, 32(AX)
+	VMULPD       Y3, Y7, Y7
+	VMULPD       Y4, Y8, Y8
+	VMOVUPD      (AX), Y1
+	VMOVUPD      32(AX), Y2
+	VMOVUPD      128(AX), Y3
+	VMOVUPD      160(AX), Y4
+	VMULPD       Y1, Y5, Y5
+	VMULPD       Y2, Y6, Y6
+	VMULPD       Y3, Y7, Y7
+	VMULPD       Y4, Y8, Y8
+	VMULPD       Y1, Y9, Y9
+	VMULPD       Y2, Y10, Y10
+	VMULPD       Y3, Y11, Y11
+	VMULPD       Y4, Y12, Y12
+	VMOVUPD      Y9, (AX)
+	VMOVUPD      Y10, 32(AX)
+	VMOVUPD      Y11, 128(AX)
+	VMOVUPD      Y12, 160(AX)
 	VMOVUPD      Y5, 64(AX)
 	VMOVUPD      Y6, 96(AX)
-	ADDQ         $0x00000080, AX
-	SUBQ         $0x00000010, CX
-	JG           pairs
+	VMOVUPD      Y7, 192(AX)
+	VMOVUPD      Y8, 224(AX)
+	ADDQ         $0x00000100, AX
+	SUBQ         $0x00000020, CX
+	JG           turns
 	VZEROUPPER
 	RET
 
@@ -1072,7 +1205,8 @@ TEXT ·boxMullerAVX512(SB), NOSPLIT, $0-24
 	MOVQ values_base+0(FP), AX
 	MOVQ values_len+8(FP), CX
 
-pairs:
+radii:
+	// x = (m-1)/(m+1)
 	VBROADCASTSD notSign<>+0(SB), Z0
 	VANDPD       (AX), Z0, Z1
 	VANDPD       128(AX), Z0, Z2
@@ -1083,29 +1217,6 @@ pairs:
 	VPADDQ       Z0, Z2, Z2
 	VPADDQ       Z0, Z3, Z3
 	VPADDQ       Z0, Z4, Z4
-
-	// The exponent becomes a float by way of the low bits of 2^52.
-	VPSRLQ       $0x34, Z1, Z5
-	VPSRLQ       $0x34, Z2, Z6
-	VPSRLQ       $0x34, Z3, Z7
-	VPSRLQ       $0x34, Z4, Z8
-	VBROADCASTSD twoTo52<>+0(SB), Z0
-	VORPD        Z0, Z5, Z5
-	VORPD        Z0, Z6, Z6
-	VORPD        Z0, Z7, Z7
-	VORPD        Z0, Z8, Z8
-	VBROADCASTSD exponentZero<>+0(SB), Z0
-	VSUBPD       Z0, Z5, Z5
-	VSUBPD       Z0, Z6, Z6
-	VSUBPD       Z0, Z7, Z7
-	VSUBPD       Z0, Z8, Z8
-	VBROADCASTSD minusTwoLn2<>+0(SB), Z0
-	VMULPD       Z0, Z5, Z5
-	VMULPD       Z0, Z6, Z6
-	VMULPD       Z0, Z7, Z7
-	VMULPD       Z0, Z8, Z8
-
-	// x = (m-1)/(m+1)
 	VBROADCASTSD mantissa<>+0(SB), Z0
 	VANDPD       Z0, Z1, Z1
 	VANDPD       Z0, Z2, Z2
@@ -1117,121 +1228,23 @@ pairs:
 	VPADDQ       Z0, Z3, Z3
 	VPADDQ       Z0, Z4, Z4
 	VBROADCASTSD one<>+0(SB), Z0
-	VADDPD       Z0, Z1, Z9
-	VADDPD       Z0, Z2, Z10
-	VADDPD       Z0, Z3, Z11
-	VADDPD       Z0, Z4, Z12
+	VADDPD       Z0, Z1, Z5
+	VADDPD       Z0, Z2, Z6
+	VADDPD       Z0, Z3, Z7
+	VADDPD       Z0, Z4, Z8
 	VSUBPD       Z0, Z1, Z1
 	VSUBPD       Z0, Z2, Z2
 	VSUBPD       Z0, Z3, Z3
 	VSUBPD       Z0, Z4, Z4
-	VDIVPD       Z9, Z1, Z1
-	VDIVPD       Z10, Z2, Z2
-	VDIVPD       Z11, Z3, Z3
-	VDIVPD       Z12, Z4, Z4
-	VMULPD       Z1, Z1, Z9
-	VMULPD       Z2, Z2, Z10
-	VMULPD       Z3, Z3, Z11
-	VMULPD       Z4, Z4, Z12
-	VBROADCASTSD ·logSeries+0(SB), Z0
-	VMOVUPD      Z0, Z17
-	VMOVUPD      Z0, Z18
-	VMOVUPD      Z0, Z19
-	VMOVUPD      Z0, Z20
-	VMULPD       Z9, Z17, Z17
-	VMULPD       Z10, Z18, Z18
-	VMULPD       Z11, Z19, Z19
-	VMULPD       Z12, Z20, Z20
-	VBROADCASTSD ·logSeries+8(SB), Z0
-	VADDPD       Z0, Z17, Z17
-	VADDPD       Z0, Z18, Z18
-	VADDPD       Z0, Z19, Z19
-	VADDPD       Z0, Z20, Z20
-	VMULPD       Z9, Z17, Z17
-	VMULPD       Z10, Z18, Z18
-	VMULPD       Z11, Z19, Z19
-	VMULPD       Z12, Z20, Z20
-	VBROADCASTSD ·logSeries+16(SB), Z0
-	VADDPD       Z0, Z17, Z17
-	VADDPD       Z0, Z18, Z18
-	VADDPD       Z0, Z19, Z19
-	VADDPD       Z0, Z20, Z20
-	VMULPD       Z9, Z17, Z17
-	VMULPD       Z10, Z18, Z18
-	VMULPD       Z11, Z19, Z19
-	VMULPD       Z12, Z20, Z20
-	VBROADCASTSD ·logSeries+24(SB), Z0
-	VADDPD       Z0, Z17, Z17
-	VADDPD       Z0, Z18, Z18
-	VADDPD       Z0, Z19, Z19
-	VADDPD       Z0, Z20, Z20
-	VMULPD       Z9, Z17, Z17
-	VMULPD       Z10, Z18, Z18
-	VMULPD       Z11, Z19, Z19
-	VMULPD       Z12, Z20, Z20
-	VBROADCASTSD ·logSeries+32(SB), Z0
-	VADDPD       Z0, Z17, Z17
-	VADDPD       Z0, Z18, Z18
-	VADDPD       Z0, Z19, Z19
-	VADDPD       Z0, Z20, Z20
-	VMULPD       Z9, Z17, Z17
-	VMULPD       Z10, Z18, Z18
-	VMULPD       Z11, Z19, Z19
-	VMULPD       Z12, Z20, Z20
-	VBROADCASTSD ·logSeries+40(SB), Z0
-	VADDPD       Z0, Z17, Z17
-	VADDPD       Z0, Z18, Z18
-	VADDPD       Z0, Z19, Z19
-	VADDPD       Z0, Z20, Z20
-	VMULPD       Z9, Z17, Z17
-	VMULPD       Z10, Z18, Z18
-	VMULPD       Z11, Z19, Z19
-	VMULPD       Z12, Z20, Z20
-	VBROADCASTSD ·logSeries+48(SB), Z0
-	VADDPD       Z0, Z17, Z17
-	VADDPD       Z0, Z18, Z18
-	VADDPD       Z0, Z19, Z19
-	VADDPD       Z0, Z20, Z20
-	VMULPD       Z9, Z17, Z17
-	VMULPD       Z10, Z18, Z18
-	VMULPD       Z11, Z19, Z19
-	VMULPD       Z12, Z20, Z20
-	VBROADCASTSD ·logSeries+56(SB), Z0
-	VADDPD       Z0, Z17, Z17
-	VADDPD       Z0, Z18, Z18
-	VADDPD       Z0, Z19, Z19
-	VADDPD       Z0, Z20, Z20
-	VMULPD       Z1, Z17, Z17
-	VMULPD       Z2, Z18, Z18
-	VMULPD       Z3, Z19, Z19
-	VMULPD       Z4, Z20, Z20
-	VADDPD       Z5, Z17, Z17
-	VADDPD       Z6, Z18, Z18
-	VADDPD       Z7, Z19, Z19
-	VADDPD       Z8, Z20, Z20
-	VSQRTPD      Z17, Z17
-	VSQRTPD      Z18, Z18
-	VSQRTPD      Z19, Z19
-	VSQRTPD      Z20, Z20
-	VBROADCASTSD sign<>+0(SB), Z0
-	VANDPD       (AX), Z0, Z9
-	VANDPD       128(AX), Z0, Z10
-	VANDPD       256(AX), Z0, Z11
-	VANDPD       384(AX), Z0, Z12
-	VORPD        Z9, Z17, Z17
-	VORPD        Z10, Z18, Z18
-	VORPD        Z11, Z19, Z19
-	VORPD        Z12, Z20, Z20
-	VBROADCASTSD halfPi<>+0(SB), Z0
-	VMULPD       64(AX), Z0, Z1
-	VMULPD       192(AX), Z0, Z2
-	VMULPD       320(AX), Z0, Z3
-	VMULPD       448(AX), Z0, Z4
+	VDIVPD       Z5, Z1, Z1
+	VDIVPD       Z6, Z2, Z2
+	VDIVPD       Z7, Z3, Z3
+	VDIVPD       Z8, Z4, Z4
 	VMULPD       Z1, Z1, Z5
 	VMULPD       Z2, Z2, Z6
 	VMULPD       Z3, Z3, Z7
 	VMULPD       Z4, Z4, Z8
-	VBROADCASTSD ·sinSeries+0(SB), Z0
+	VBROADCASTSD ·logSeries+0(SB), Z0
 	VMOVUPD      Z0, Z9
 	VMOVUPD      Z0, Z10
 	VMOVUPD      Z0, Z11
@@ -1240,7 +1253,7 @@ pairs:
 	VMULPD       Z6, Z10, Z10
 	VMULPD       Z7, Z11, Z11
 	VMULPD       Z8, Z12, Z12
-	VBROADCASTSD ·sinSeries+8(SB), Z0
+	VBROADCASTSD ·logSeries+8(SB), Z0
 	VADDPD       Z0, Z9, Z9
 	VADDPD       Z0, Z10, Z10
 	VADDPD       Z0, Z11, Z11
@@ -1249,7 +1262,7 @@ pairs:
 	VMULPD       Z6, Z10, Z10
 	VMULPD       Z7, Z11, Z11
 	VMULPD       Z8, Z12, Z12
-	VBROADCASTSD ·sinSeries+16(SB), Z0
+	VBROADCASTSD ·logSeries+16(SB), Z0
 	VADDPD       Z0, Z9, Z9
 	VADDPD       Z0, Z10, Z10
 	VADDPD       Z0, Z11, Z11
@@ -1258,7 +1271,7 @@ pairs:
 	VMULPD       Z6, Z10, Z10
 	VMULPD       Z7, Z11, Z11
 	VMULPD       Z8, Z12, Z12
-	VBROADCASTSD ·sinSeries+24(SB), Z0
+	VBROADCASTSD ·logSeries+24(SB), Z0
 	VADDPD       Z0, Z9, Z9
 	VADDPD       Z0, Z10, Z10
 	VADDPD       Z0, Z11, Z11
@@ -1267,7 +1280,7 @@ pairs:
 	VMULPD       Z6, Z10, Z10
 	VMULPD       Z7, Z11, Z11
 	VMULPD       Z8, Z12, Z12
-	VBROADCASTSD ·sinSeries+32(SB), Z0
+	VBROADCASTSD ·logSeries+32(SB), Z0
 	VADDPD       Z0, Z9, Z9
 	VADDPD       Z0, Z10, Z10
 	VADDPD       Z0, Z11, Z11
@@ -1276,7 +1289,7 @@ pairs:
 	VMULPD       Z6, Z10, Z10
 	VMULPD       Z7, Z11, Z11
 	VMULPD       Z8, Z12, Z12
-	VBROADCASTSD ·sinSeries+40(SB), Z0
+	VBROADCASTSD ·logSeries+40(SB), Z0
 	VADDPD       Z0, Z9, Z9
 	VADDPD       Z0, Z10, Z10
 	VADDPD       Z0, Z11, Z11
@@ -1285,7 +1298,7 @@ pairs:
 	VMULPD       Z6, Z10, Z10
 	VMULPD       Z7, Z11, Z11
 	VMULPD       Z8, Z12, Z12
-	VBROADCASTSD ·sinSeries+48(SB), Z0
+	VBROADCASTSD ·logSeries+48(SB), Z0
 	VADDPD       Z0, Z9, Z9
 	VADDPD       Z0, Z10, Z10
 	VADDPD       Z0, Z11, Z11
@@ -1294,128 +1307,277 @@ pairs:
 	VMULPD       Z6, Z10, Z10
 	VMULPD       Z7, Z11, Z11
 	VMULPD       Z8, Z12, Z12
-	VBROADCASTSD ·sinSeries+56(SB), Z0
+	VBROADCASTSD ·logSeries+56(SB), Z0
 	VADDPD       Z0, Z9, Z9
 	VADDPD       Z0, Z10, Z10
 	VADDPD       Z0, Z11, Z11
 	VADDPD       Z0, Z12, Z12
-	VMULPD       Z5, Z9, Z9
-	VMULPD       Z6, Z10, Z10
-	VMULPD       Z7, Z11, Z11
-	VMULPD       Z8, Z12, Z12
-	VBROADCASTSD ·sinSeries+64(SB), Z0
-	VADDPD       Z0, Z9, Z9
-	VADDPD       Z0, Z10, Z10
-	VADDPD       Z0, Z11, Z11
-	VADDPD       Z0, Z12, Z12
-	VBROADCASTSD ·cosSeries+0(SB), Z0
-	VMOVUPD      Z0, Z13
-	VMOVUPD      Z0, Z14
-	VMOVUPD      Z0, Z15
-	VMOVUPD      Z0, Z16
-	VMULPD       Z5, Z13, Z13
-	VMULPD       Z6, Z14, Z14
-	VMULPD       Z7, Z15, Z15
-	VMULPD       Z8, Z16, Z16
-	VBROADCASTSD ·cosSeries+8(SB), Z0
-	VADDPD       Z0, Z13, Z13
-	VADDPD       Z0, Z14, Z14
-	VADDPD       Z0, Z15, Z15
-	VADDPD       Z0, Z16, Z16
-	VMULPD       Z5, Z13, Z13
-	VMULPD       Z6, Z14, Z14
-	VMULPD       Z7, Z15, Z15
-	VMULPD       Z8, Z16, Z16
-	VBROADCASTSD ·cosSeries+16(SB), Z0
-	VADDPD       Z0, Z13, Z13
-	VADDPD       Z0, Z14, Z14
-	VADDPD       Z0, Z15, Z15
-	VADDPD       Z0, Z16, Z16
-	VMULPD       Z5, Z13, Z13
-	VMULPD       Z6, Z14, Z14
-	VMULPD       Z7, Z15, Z15
-	VMULPD       Z8, Z16, Z16
-	VBROADCASTSD ·cosSeries+24(SB), Z0
-	VADDPD       Z0, Z13, Z13
-	VADDPD       Z0, Z14, Z14
-	VADDPD       Z0, Z15, Z15
-	VADDPD       Z0, Z16, Z16
-	VMULPD       Z5, Z13, Z13
-	VMULPD       Z6, Z14, Z14
-	VMULPD       Z7, Z15, Z15
-	VMULPD       Z8, Z16, Z16
-	VBROADCASTSD ·cosSeries+32(SB), Z0
-	VADDPD       Z0, Z13, Z13
-	VADDPD       Z0, Z14, Z14
-	VADDPD       Z0, Z15, Z15
-	VADDPD       Z0, Z16, Z16
-	VMULPD       Z5, Z13, Z13
-	VMULPD       Z6, Z14, Z14
-	VMULPD       Z7, Z15, Z15
-	VMULPD       Z8, Z16, Z16
-	VBROADCASTSD ·cosSeries+40(SB), Z0
-	VADDPD       Z0, Z13, Z13
-	VADDPD       Z0, Z14, Z14
-	VADDPD       Z0, Z15, Z15
-	VADDPD       Z0, Z16, Z16
-	VMULPD       Z5, Z13, Z13
-	VMULPD       Z6, Z14, Z14
-	VMULPD       Z7, Z15, Z15
-	VMULPD       Z8, Z16, Z16
-	VBROADCASTSD ·cosSeries+48(SB), Z0
-	VADDPD       Z0, Z13, Z13
-	VADDPD       Z0, Z14, Z14
-	VADDPD       Z0, Z15, Z15
-	VADDPD       Z0, Z16, Z16
-	VMULPD       Z5, Z13, Z13
-	VMULPD       Z6, Z14, Z14
-	VMULPD       Z7, Z15, Z15
-	VMULPD       Z8, Z16, Z16
-	VBROADCASTSD ·cosSeries+56(SB), Z0
-	VADDPD       Z0, Z13, Z13
-	VADDPD       Z0, Z14, Z14
-	VADDPD       Z0, Z15, Z15
-	VADDPD       Z0, Z16, Z16
-	VMULPD       Z5, Z13, Z13
-	VMULPD       Z6, Z14, Z14
-	VMULPD       Z7, Z15, Z15
-	VMULPD       Z8, Z16, Z16
-	VBROADCASTSD ·cosSeries+64(SB), Z0
-	VADDPD       Z0, Z13, Z13
-	VADDPD       Z0, Z14, Z14
-	VADDPD       Z0, Z15, Z15
-	VADDPD       Z0, Z16, Z16
-	VMULPD       Z5, Z13, Z13
-	VMULPD       Z6, Z14, Z14
-	VMULPD       Z7, Z15, Z15
-	VMULPD       Z8, Z16, Z16
-	VBROADCASTSD ·cosSeries+72(SB), Z0
-	VADDPD       Z0, Z13, Z13
-	VADDPD       Z0, Z14, Z14
-	VADDPD       Z0, Z15, Z15
-	VADDPD       Z0, Z16, Z16
 	VMULPD       Z1, Z9, Z9
 	VMULPD       Z2, Z10, Z10
 	VMULPD       Z3, Z11, Z11
 	VMULPD       Z4, Z12, Z12
-	VMULPD       Z17, Z9, Z9
-	VMULPD       Z18, Z10, Z10
-	VMULPD       Z19, Z11, Z11
-	VMULPD       Z20, Z12, Z12
-	VMULPD       Z17, Z13, Z13
-	VMULPD       Z18, Z14, Z14
-	VMULPD       Z19, Z15, Z15
-	VMULPD       Z20, Z16, Z16
-	VMOVUPD      Z13, (AX)
-	VMOVUPD      Z14, 128(AX)
-	VMOVUPD      Z15, 256(AX)
-	VMOVUPD      Z16, 384(AX)
-	VMOVUPD      Z9, 64(AX)
-	VMOVUPD      Z10, 192(AX)
-	VMOVUPD      Z11, 320(AX)
-	VMOVUPD      Z12, 448(AX)
+
+	// The exponent becomes a float by way of the low bits of 2^52.
+	VBROADCASTSD notSign<>+0(SB), Z0
+	VANDPD       (AX), Z0, Z1
+	VANDPD       128(AX), Z0, Z2
+	VANDPD       256(AX), Z0, Z3
+	VANDPD       384(AX), Z0, Z4
+	VBROADCASTSD toSqrtHalf<>+0(SB), Z0
+	VPADDQ       Z0, Z1, Z1
+	VPADDQ       Z0, Z2, Z2
+	VPADDQ       Z0, Z3, Z3
+	VPADDQ       Z0, Z4, Z4
+	VPSRLQ       $0x34, Z1, Z1
+	VPSRLQ       $0x34, Z2, Z2
+	VPSRLQ       $0x34, Z3, Z3
+	VPSRLQ       $0x34, Z4, Z4
+	VBROADCASTSD twoTo52<>+0(SB), Z0
+	VORPD        Z0, Z1, Z1
+	VORPD        Z0, Z2, Z2
+	VORPD        Z0, Z3, Z3
+	VORPD        Z0, Z4, Z4
+	VBROADCASTSD exponentZero<>+0(SB), Z0
+	VSUBPD       Z0, Z1, Z1
+	VSUBPD       Z0, Z2, Z2
+	VSUBPD       Z0, Z3, Z3
+	VSUBPD       Z0, Z4, Z4
+	VBROADCASTSD minusTwoLn2<>+0(SB), Z0
+	VMULPD       Z0, Z1, Z1
+	VMULPD       Z0, Z2, Z2
+	VMULPD       Z0, Z3, Z3
+	VMULPD       Z0, Z4, Z4
+	VADDPD       Z1, Z9, Z9
+	VADDPD       Z2, Z10, Z10
+	VADDPD       Z3, Z11, Z11
+	VADDPD       Z4, Z12, Z12
+	VSQRTPD      Z9, Z9
+	VSQRTPD      Z10, Z10
+	VSQRTPD      Z11, Z11
+	VSQRTPD      Z12, Z12
+	VBROADCASTSD sign<>+0(SB), Z0
+	VANDPD       (AX), Z0, Z5
+	VANDPD       128(AX), Z0, Z6
+	VANDPD       256(AX), Z0, Z7
+	VANDPD       384(AX), Z0, Z8
+	VORPD        Z5, Z9, Z9
+	VORPD        Z6, Z10, Z10
+	VORPD        Z7, Z11, Z11
+	VORPD        Z8, Z12, Z12
+	VMOVUPD      Z9, (AX)
+	VMOVUPD      Z10, 128(AX)
+	VMOVUPD      Z11, 256(AX)
+	VMOVUPD      Z12, 384(AX)
 	ADDQ         $0x00000200, AX
 	SUBQ         $0x00000040, CX
-	JG           pairs
+	JG           radii
+	MOVQ         values_base+0(FP), AX
+	MOVQ         values_len+8(FP), CX
+
+turns:
+	VBROADCASTSD halfPi<>+0(SB), Z0
+	VMULPD       64(AX), Z0, Z1
+	VMULPD       192(AX), Z0, Z2
+	VMULPD       320(AX), Z0, Z3
+	VMULPD       448(AX), Z0, Z4
+	VMULPD       Z1, Z1, Z1
+	VMULPD       Z2, Z2, Z2
+	VMULPD       Z3, Z3, Z3
+	VMULPD       Z4, Z4, Z4
+	VBROADCASTSD ·cosSeries+0(SB), Z0
+	VMOVUPD      Z0, Z9
+	VMOVUPD      Z0, Z10
+	VMOVUPD      Z0, Z11
+	VMOVUPD      Z0, Z12
+	VBROADCASTSD ·sinSeries+0(SB), Z0
+	VMOVUPD      Z0, Z5
+	VMOVUPD      Z0, Z6
+	VMOVUPD      Z0, Z7
+	VMOVUPD      Z0, Z8
+	VMULPD       Z1, Z9, Z9
+	VMULPD       Z2, Z10, Z10
+	VMULPD       Z3, Z11, Z11
+	VMULPD       Z4, Z12, Z12
+	VBROADCASTSD ·cosSeries+8(SB), Z0
+	VADDPD       Z0, Z9, Z9
+	VADDPD       Z0, Z10, Z10
+	VADDPD       Z0, Z11, Z11
+	VADDPD       Z0, Z12, Z12
+	VMULPD       Z1, Z5, Z5
+	VMULPD       Z2, Z6, Z6
+	VMULPD       Z3, Z7, Z7
+	VMULPD       Z4, Z8, Z8
+	VBROADCASTSD ·sinSeries+8(SB), Z0
+	VADDPD       Z0, Z5, Z5
+	VADDPD       Z0, Z6, Z6
+	VADDPD       Z0, Z7, Z7
+	VADDPD       Z0, Z8, Z8
+	VMULPD       Z1, Z9, Z9
+	VMULPD       Z2, Z10, Z10
+	VMULPD       Z3, Z11, Z11
+	VMULPD       Z4, Z12, Z12
+	VBROADCASTSD ·cosSeries+16(SB), Z0
+	VADDPD       Z0, Z9, Z9
+	VADDPD       Z0, Z10, Z10
+	VADDPD       Z0, Z11, Z11
+	VADDPD       Z0, Z12, Z12
+	VMULPD       Z1, Z5, Z5
+	VMULPD       Z2, Z6, Z6
+	VMULPD       Z3, Z7, Z7
+	VMULPD       Z4, Z8, Z8
+	VBROADCASTSD ·sinSeries+16(SB), Z0
+	VADDPD       Z0, Z5, Z5
+	VADDPD       Z0, Z6, Z6
+	VADDPD       Z0, Z7, Z7
+	VADDPD       Z0, Z8, Z8
+	VMULPD       Z1, Z9, Z9
+	VMULPD       Z2, Z10, Z10
+	VMULPD       Z3, Z11, Z11
+	VMULPD       Z4, Z12, Z12
+	VBROADCASTSD ·cosSeries+24(SB), Z0
+	VADDPD       Z0, Z9, Z9
+	VADDPD       Z0, Z10, Z10
+	VADDPD       Z0, Z11, Z11
+	VADDPD       Z0, Z12, Z12
+	VMULPD       Z1, Z5, Z5
+	VMULPD       Z2, Z6, Z6
+	VMULPD       Z3, Z7, Z7
+	VMULPD       Z4, Z8, Z8
+	VBROADCASTSD ·sinSeries+24(SB), Z0
+	VADDPD       Z0, Z5, Z5
+	VADDPD       Z0, Z6, Z6
+	VADDPD       Z0, Z7, Z7
+	VADDPD       Z0, Z8, Z8
+	VMULPD       Z1, Z9, Z9
+	VMULPD       Z2, Z10, Z10
+	VMULPD       Z3, Z11, Z11
+	VMULPD       Z4, Z12, Z12
+	VBROADCASTSD ·cosSeries+32(SB), Z0
+	VADDPD       Z0, Z9, Z9
+	VADDPD       Z0, Z10, Z10
+	VADDPD       Z0, Z11, Z11
+	VADDPD       Z0, Z12, Z12
+	VMULPD       Z1, Z5, Z5
+	VMULPD       Z2, Z6, Z6
+	VMULPD       Z3, Z7, Z7
+	VMULPD       Z4, Z8, Z8
+	VBROADCASTSD ·sinSeries+32(SB), Z0
+	VADDPD       Z0, Z5, Z5
+	VADDPD       Z0, Z6, Z6
+	VADDPD       Z0, Z7, Z7
+	VADDPD       Z0, Z8, Z8
+	VMULPD       Z1, Z9, Z9
+	VMULPD       Z2, Z10, Z10
+	VMULPD       Z3, Z11, Z11
+	VMULPD       Z4, Z12, Z12
+	VBROADCASTSD ·cosSeries+40(SB), Z0
+	VADDPD       Z0, Z9, Z9
+	VADDPD       Z0, Z10, Z10
+	VADDPD       Z0, Z11, Z11
+	VADDPD       Z0, Z12, Z12
+	VMULPD       Z1, Z5, Z5
+	VMULPD       Z2, Z6, Z6
+	VMULPD       Z3, Z7, Z7
+	VMULPD       Z4, Z8, Z8
+	VBROADCASTSD ·sinSeries+40(SB), Z0
+	VADDPD       Z0, Z5, Z5
+	VADDPD       Z0, Z6, Z6
+	VADDPD       Z0, Z7, Z7
+	VADDPD       Z0, Z8, Z8
+	VMULPD       Z1, Z9, Z9
+	VMULPD       Z2, Z10, Z10
+	VMULPD       Z3, Z11, Z11
+	VMULPD       Z4, Z12, Z12
+	VBROADCASTSD ·cosSeries+48(SB), Z0
+	VADDPD       Z0, Z9, Z9
+	VADDPD       Z0, Z10, Z10
+	VADDPD       Z0, Z11, Z11
+	VADDPD       Z0, Z12, Z12
+	VMULPD       Z1, Z5, Z5
+	VMULPD       Z2, Z6, Z6
+	VMULPD       Z3, Z7, Z7
+	VMULPD       Z4, Z8, Z8
+	VBROADCASTSD ·sinSeries+48(SB), Z0
+	VADDPD       Z0, Z5, Z5
+	VADDPD       Z0, Z6, Z6
+	VADDPD       Z0, Z7, Z7
+	VADDPD       Z0, Z8, Z8
+	VMULPD       Z1, Z9, Z9
+	VMULPD       Z2, Z10, Z10
+	VMULPD       Z3, Z11, Z11
+	VMULPD       Z4, Z12, Z12
+	VBROADCASTSD ·cosSeries+56(SB), Z0
+	VADDPD       Z0, Z9, Z9
+	VADDPD       Z0, Z10, Z10
+	VADDPD       Z0, Z11, Z11
+	VADDPD       Z0, Z12, Z12
+	VMULPD       Z1, Z5, Z5
+	VMULPD       Z2, Z6, Z6
+	VMULPD       Z3, Z7, Z7
+	VMULPD       Z4, Z8, Z8
+	VBROADCASTSD ·sinSeries+56(SB), Z0
+	VADDPD       Z0, Z5, Z5
+	VADDPD       Z0, Z6, Z6
+	VADDPD       Z0, Z7, Z7
+	VADDPD       Z0, Z8, Z8
+	VMULPD       Z1, Z9, Z9
+	VMULPD       Z2, Z10, Z10
+	VMULPD       Z3, Z11, Z11
+	VMULPD       Z4, Z12, Z12
+	VBROADCASTSD ·cosSeries+64(SB), Z0
+	VADDPD       Z0, Z9, Z9
+	VADDPD       Z0, Z10, Z10
+	VADDPD       Z0, Z11, Z11
+	VADDPD       Z0, Z12, Z12
+	VMULPD       Z1, Z5, Z5
+	VMULPD       Z2, Z6, Z6
+	VMULPD       Z3, Z7, Z7
+	VMULPD       Z4, Z8, Z8
+	VBROADCASTSD ·sinSeries+64(SB), Z0
+	VADDPD       Z0, Z5, Z5
+	VADDPD       Z0, Z6, Z6
+	VADDPD       Z0, Z7, Z7
+	VADDPD       Z0, Z8, Z8
+	VMULPD       Z1, Z9, Z9
+	VMULPD       Z2, Z10, Z10
+	VMULPD       Z3, Z11, Z11
+	VMULPD       Z4, Z12, Z12
+	VBROADCASTSD ·cosSeries+72(SB), Z0
+	VADDPD       Z0, Z9, Z9
+	VADDPD       Z0, Z10, Z10
+	VADDPD       Z0, Z11, Z11
+	VADDPD       Z0, Z12, Z12
+	VBROADCASTSD halfPi<>+0(SB), Z0
+	VMULPD       64(AX), Z0, Z1
+	VMULPD       192(AX), Z0, Z2
+	VMULPD       320(AX), Z0, Z3
+	VMULPD       448(AX), Z0, Z4
+	VMULPD       Z1, Z5, Z5
+	VMULPD       Z2, Z6, Z6
+	VMULPD       Z3, Z7, Z7
+	VMULPD       Z4, Z8, Z8
+	VMOVUPD      (AX), Z1
+	VMOVUPD      128(AX), Z2
+	VMOVUPD      256(AX), Z3
+	VMOVUPD      384(AX), Z4
+	VMULPD       Z1, Z5, Z5
+	VMULPD       Z2, Z6, Z6
+	VMULPD       Z3, Z7, Z7
+	VMULPD       Z4, Z8, Z8
+	VMULPD       Z1, Z9, Z9
+	VMULPD       Z2, Z10, Z10
+	VMULPD       Z3, Z11, Z11
+	VMULPD       Z4, Z12, Z12
+	VMOVUPD      Z9, (AX)
+	VMOVUPD      Z10, 128(AX)
+	VMOVUPD      Z11, 256(AX)
+	VMOVUPD      Z12, 384(AX)
+	VMOVUPD      Z5, 64(AX)
+	VMOVUPD      Z6, 192(AX)
+	VMOVUPD      Z7, 320(AX)
+	VMOVUPD      Z8, 448(AX)
+	ADDQ         $0x00000200, AX
+	SUBQ         $0x00000040, CX
+	JG           turns
 	VZEROUPPER
 	RET

@@ -16,8 +16,8 @@ const (
 	sqrtHalfBits = 0x3fe6a09e667f3bcd
 )
 
-// chains is how many vectors of pairs are transformed side by side, to hide latency.
-func (t target) chains() int { return max(t.lanes()/2, 2) }
+// chains is how many vectors of pairs are transformed side by side, to hide latency. Three groups of them fit in 16 registers.
+const chains = 4
 
 func randomKernels() {
 	declareConstants()
@@ -115,9 +115,9 @@ func (t target) uniform() {
 type group []Op
 
 func (t target) group(index int) group {
-	g := make(group, t.chains())
+	g := make(group, chains)
 	for i := range g {
-		g[i] = t.vec(1 + index*t.chains() + i)
+		g[i] = t.vec(1 + index*chains + i)
 	}
 	return g
 }
@@ -125,7 +125,7 @@ func (t target) group(index int) group {
 // constant loads a value for all chains. It is valid until the next call.
 func (t target) constant(m Mem) group {
 	t.splat(m, t.vec(0))
-	return slices.Repeat(group{t.vec(0)}, t.chains())
+	return slices.Repeat(group{t.vec(0)}, chains)
 }
 
 // each emits an instruction once for each chain.
@@ -139,78 +139,101 @@ func each(instruction func(...Op), operands ...group) {
 	}
 }
 
-// horner evaluates one of the Go package's series at x.
-func (t target) horner(series string, terms int, x, sum group) {
-	first := NewDataAddr(Symbol{Name: "·" + series}, 0)
-	each(t.move, t.constant(first), sum)
-	for i := 1; i < terms; i++ {
-		each(t.mul, x, sum, sum)
-		each(t.add, t.constant(first.Offset(8*i)), sum, sum)
+// A series is one of the Go package's, with the registers that take its value.
+type series struct {
+	name  string
+	terms int
+	sum   group
+}
+
+// horner evaluates series at x, side by side. The longest comes first.
+func (t target) horner(x group, all ...series) {
+	for i := range all[0].terms {
+		for _, s := range all {
+			coefficient := NewDataAddr(Symbol{Name: "·" + s.name}, 8*i)
+			if i == 0 {
+				each(t.move, t.constant(coefficient), s.sum)
+			} else if i < s.terms {
+				each(t.mul, x, s.sum, s.sum)
+				each(t.add, t.constant(coefficient), s.sum, s.sum)
+			}
+		}
 	}
 }
 
 func (t target) boxMuller() {
 	t.define("boxMuller", "(values []float64)", "is boxMullerGo for a positive number of batches.")
-	values, left := base("values"), length("values")
-	step := 2 * max(t.chains()*t.bytes, rowBytes)
-	Label("pairs")
-	for part := 0; 2*part < step; part += t.chains() * t.bytes {
-		var u, v group
-		for chain := range t.chains() {
-			at := part + chain*t.bytes
-			first := Mem{Base: values, Disp: at + at/rowBytes*rowBytes}
-			u, v = append(u, first), append(v, first.Offset(rowBytes))
-		}
-		t.turn(t.radius(u), u, v)
-	}
-	ADDQ(U32(step), values)
-	SUBQ(U32(step/8), left)
-	JG(LabelRef("pairs"))
+	// Each loop is short enough for the processor to overlap its rounds.
+	t.eachPair("radii", func(u, _ group) { t.radius(u) })
+	t.eachPair("turns", t.turn)
 	t.leave()
 }
 
-// radius returns copysign(sqrt(minusTwoLog(|u|)), u).
-func (t target) radius(u group) group {
-	x, e, temp, sum := t.group(0), t.group(1), t.group(2), t.group(4)
-	each(t.and, u, t.constant(notSign), x)
-	each(t.addInt64, t.constant(toSqrtHalf), x, x)
-
-	Comment("The exponent becomes a float by way of the low bits of 2^52.")
-	for chain := range x {
-		t.shiftRight(U8(52), x[chain], e[chain])
+// eachPair emits a loop over the argument values, a group of pairs at a time.
+func (t target) eachPair(loop string, body func(u, v group)) {
+	values, left := base("values"), length("values")
+	var u, v group
+	for chain := range chains {
+		at := chain * t.bytes
+		first := Mem{Base: values, Disp: at + at/rowBytes*rowBytes}
+		u, v = append(u, first), append(v, first.Offset(rowBytes))
 	}
-	each(t.or, t.constant(twoTo52), e, e)
-	each(t.sub, t.constant(exponentZero), e, e)
-	each(t.mul, t.constant(minusTwoLn2), e, e)
+	Label(loop)
+	body(u, v)
+	step := 2 * chains * t.bytes
+	ADDQ(U32(step), values)
+	SUBQ(U32(step/8), left)
+	JG(LabelRef(loop))
+}
+
+// radius replaces u by copysign(sqrt(minusTwoLog(|u|)), u).
+func (t target) radius(u group) {
+	x, temp, sum := t.group(0), t.group(1), t.group(2)
+	shifted := func() {
+		each(t.and, u, t.constant(notSign), x)
+		each(t.addInt64, t.constant(toSqrtHalf), x, x)
+	}
 
 	Comment("x = (m-1)/(m+1)")
+	shifted()
 	each(t.and, t.constant(mantissa), x, x)
 	each(t.addInt64, t.constant(sqrtHalf), x, x)
 	ones := t.constant(one)
 	each(t.add, ones, x, temp)
 	each(t.sub, ones, x, x)
 	each(t.div, temp, x, x)
-
 	each(t.mul, x, x, temp)
-	t.horner("logSeries", 8, temp, sum)
+	t.horner(temp, series{"logSeries", 8, sum})
 	each(t.mul, x, sum, sum)
-	each(t.add, e, sum, sum)
+
+	Comment("The exponent becomes a float by way of the low bits of 2^52.")
+	shifted()
+	for _, chain := range x {
+		t.shiftRight(U8(52), chain, chain)
+	}
+	each(t.or, t.constant(twoTo52), x, x)
+	each(t.sub, t.constant(exponentZero), x, x)
+	each(t.mul, t.constant(minusTwoLn2), x, x)
+
+	each(t.add, x, sum, sum)
 	each(t.sqrt, sum, sum)
 	each(t.and, u, t.constant(sign), temp)
 	each(t.or, temp, sum, sum)
-	return sum
+	each(t.move, sum, u)
 }
 
-// turn replaces u and v by the point at the given radius and v's angle.
-func (t target) turn(radius, u, v group) {
-	angle, square, sin, cos := t.group(0), t.group(1), t.group(2), t.group(3)
-	each(t.mul, v, t.constant(halfPi), angle)
-	each(t.mul, angle, angle, square)
-	t.horner("sinSeries", 9, square, sin)
-	t.horner("cosSeries", 10, square, cos)
-	each(t.mul, angle, sin, sin)
-	each(t.mul, radius, sin, sin)
-	each(t.mul, radius, cos, cos)
-	each(t.move, cos, u)
+// turn replaces a radius and v by the point at that radius and v's angle.
+func (t target) turn(radius, v group) {
+	x, sin, cos := t.group(0), t.group(1), t.group(2)
+	angle := func() { each(t.mul, v, t.constant(halfPi), x) }
+	angle()
+	each(t.mul, x, x, x)
+	t.horner(x, series{"cosSeries", 10, cos}, series{"sinSeries", 9, sin})
+	angle()
+	each(t.mul, x, sin, sin)
+	each(t.move, radius, x)
+	each(t.mul, x, sin, sin)
+	each(t.mul, x, cos, cos)
+	each(t.move, cos, radius)
 	each(t.move, sin, v)
 }
