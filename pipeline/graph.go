@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
+	"time"
 
 	"phaselab/internal/fault"
 	"phaselab/pipeline/fingerprint"
@@ -73,6 +74,8 @@ type node struct {
 	payload    []byte
 	content    contentHash
 	platform   string
+	// chain is when the node could start if cores were free, and once it is done, when it could have ended.
+	chain time.Duration
 }
 
 // A Node is a stage in a graph, with a result of type T.
@@ -227,9 +230,17 @@ func (g *Graph) await(n *node, inputs ...*node) {
 			n.unfinished++
 			input.dependents = append(input.dependents, n)
 		}
+		n.follow(input)
 	}
 	if n.unfinished == 0 {
 		g.ready = append(g.ready, n)
+	}
+}
+
+// follow notes that n could not start before the other node.
+func (n *node) follow(other *node) {
+	if n.state != done {
+		n.chain = max(n.chain, other.chain)
 	}
 }
 
@@ -238,6 +249,7 @@ func (g *Graph) finish(n *node) {
 	n.state = done
 	g.secondsLeft -= n.seconds
 	for _, dependent := range n.dependents {
+		dependent.follow(n)
 		dependent.unfinished--
 		if dependent.unfinished == 0 {
 			g.ready = append(g.ready, dependent)

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"testing/synctest"
+	"time"
 
 	"phaselab/pipeline"
 	"phaselab/pipeline/fingerprint"
@@ -270,5 +272,37 @@ func TestEqualPlansAreTimedOnce(t *testing.T) {
 	}
 	if got := g.SecondsLeft(); got != 60 {
 		t.Errorf("got %g seconds, want 60", got)
+	}
+}
+
+// A Nap sleeps for so many seconds.
+type Nap struct{ Length int }
+
+func (n Nap) Run(context.Context) (float64, error) {
+	time.Sleep(time.Duration(n.Length) * time.Second)
+	return 0, nil
+}
+
+// TwoWaves asks for naps of 1 and 2 seconds, and then of 4 and 8.
+type TwoWaves struct{}
+
+func (TwoWaves) Next(asked []Nap, _ []float64) ([]Nap, float64, error) {
+	return map[int][]Nap{0: {{1}, {2}}, 2: {{4}, {8}}}[len(asked)], 0, nil
+}
+
+func TestTheChainDoesNotDependOnTheJobs(t *testing.T) {
+	for _, jobs := range []int{1, 3} {
+		synctest.Test(t, func(t *testing.T) {
+			g, runner := newGraph(t, ""), newRunner(t.TempDir())
+			runner.Jobs = jobs
+			pipeline.Plan(g, pipeline.Label{Group: "plan"}, "naps", TwoWaves{})
+			pipeline.Add(g, pipeline.Label{Group: "naps"}, Nap{9})
+			if err := runner.Run(t.Context(), g); err != nil {
+				t.Fatal(err)
+			}
+			if s := runner.Stats; s.Work != 24*time.Second || s.Chain != 10*time.Second {
+				t.Errorf("%d jobs: work %v and chain %v, want 24s and 10s", jobs, s.Work, s.Chain)
+			}
+		})
 	}
 }

@@ -52,6 +52,7 @@ func Plan[S Source[In], In, Out any](g *Graph, label Label, sourceGroup string, 
 		}
 		for _, stage := range next.More {
 			source := Add(g, Label{sourceGroup, fmt.Sprintf("%s #%d", label.Item, len(asked)+1)}, stage)
+			source.node.follow(plan)
 			asked, sources = append(asked, stage), append(sources, source)
 			g.setSeconds(plan, max(0, plan.seconds-source.node.seconds))
 		}

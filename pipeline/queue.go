@@ -1,5 +1,7 @@
 package pipeline
 
+import "time"
+
 // maxBatchSeconds bounds the work that an interruption can lose from one batch.
 const maxBatchSeconds = 3
 
@@ -10,6 +12,7 @@ type task struct {
 	bytes   float64
 
 	units int
+	took  time.Duration
 	err   error
 }
 

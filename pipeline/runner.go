@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"sync"
+	"time"
 
 	"phaselab/internal/fault"
 	"phaselab/internal/memory"
@@ -36,6 +37,18 @@ type Stats struct {
 	Ran, Cached int     // stages
 	Units       int     // of the Counted stages that ran
 	Seconds     float64 // the estimates of the stages that ran
+
+	// Work is the time that the stages took here, and Chain that of the longest series in which each needed the last.
+	// No number of cores can finish in less than Chain.
+	Work, Chain time.Duration
+}
+
+func (s *Stats) addTime(t *task, before time.Duration) {
+	s.Work += t.took
+	for _, n := range t.nodes {
+		n.chain = max(n.chain, before) + t.took
+		s.Chain = max(s.Chain, n.chain)
+	}
 }
 
 // Load takes from the cache every result that it can, and computes nothing.
@@ -108,6 +121,7 @@ func (r *Runner) Run(ctx context.Context, g *Graph) error {
 		finished = make(chan *task)
 		running  int
 		bytes    float64
+		before   = r.Stats.Chain // of earlier runs, which every stage of this one waited for
 	)
 	for {
 		if ctx.Err() == nil {
@@ -138,7 +152,9 @@ func (r *Runner) Run(ctx context.Context, g *Graph) error {
 			queue.pop()
 			running, bytes = running+1, bytes+t.bytes
 			go func() {
+				start := time.Now()
 				t.err = r.execute(ctx, t)
+				t.took = time.Since(start)
 				finished <- t
 			}()
 		}
@@ -151,6 +167,7 @@ func (r *Runner) Run(ctx context.Context, g *Graph) error {
 			cancel(t.err)
 			continue
 		}
+		r.Stats.addTime(t, before)
 		r.record(g, t)
 	}
 }

@@ -31,6 +31,9 @@ type runSummary struct {
 	Trials  int     `json:"trials"`
 	Seconds float64 `json:"seconds"`
 	Out     string  `json:"out"`
+
+	Work  float64 `json:"work_seconds"`
+	Chain float64 `json:"chain_seconds"`
 }
 
 func (a *App) run(ctx context.Context, targets []string) error {
@@ -48,8 +51,8 @@ func (a *App) run(ctx context.Context, targets []string) error {
 	if err != nil {
 		return err
 	}
-	stats := a.runner.Stats
-	ran := runSummary{stats.Ran, stats.Cached, stats.Units, time.Since(start).Round(time.Millisecond).Seconds(), j.dir.String()}
+	stats, seconds := a.runner.Stats, func(d time.Duration) float64 { return d.Round(time.Millisecond).Seconds() }
+	ran := runSummary{stats.Ran, stats.Cached, stats.Units, seconds(time.Since(start)), j.dir.String(), seconds(stats.Work), seconds(stats.Chain)}
 	if a.JSON {
 		err = PrintJSON(a, ran)
 	} else {

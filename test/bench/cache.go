@@ -3,6 +3,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -13,15 +14,29 @@ func (b *bench) artifact() {
 	dir := b.folder()
 	var tables float64
 	for _, target := range []string{"tables", "figures", "checks", "descent"} {
-		cold := phaselab(dir, "run %s", target)
+		cold := phaselab(dir, "run %s --json", target)
 		if target == "tables" {
 			tables = cold.cpu
 		}
 		report("cold run "+target, "%v: %.2f of tables", cold, cold.cpu/tables)
+		reportChain(cold)
 	}
 	for _, command := range []string{"run all", "status", "diff"} {
 		report("warm "+command, "%v", median(dir, command))
 	}
+}
+
+// reportChain bounds what many cores could gain on a run made with --json. A schedule that
+// leaves no core idle while a stage is ready takes at most its share of the work plus the chain.
+func reportChain(run cost) {
+	const cores = 16
+	var s struct {
+		Work  float64 `json:"work_seconds"`
+		Chain float64 `json:"chain_seconds"`
+	}
+	check(json.Unmarshal(run.stdout, &s))
+	least, most := s.Work/((s.Work-s.Chain)/cores+s.Chain), min(cores, s.Work/s.Chain)
+	report("  its longest chain of stages", "%.3g s of %.3g: %d cores could give %.1f to %.1f times one", s.Chain, s.Work, cores, least, most)
 }
 
 // shards shows how a warm run grows with the number of shards.

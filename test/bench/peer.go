@@ -10,8 +10,9 @@ import (
 
 func (b *bench) tables() {
 	dir := b.folder()
-	peer, cold := b.peer("tables").CoreSeconds.Total, phaselab(dir, "run tables --jobs 2")
+	peer, cold := b.peer("tables").CoreSeconds.Total, phaselab(dir, "run tables --jobs 2 --json")
 	report("cold run tables, two jobs", "%v; peer %.0f core-s: %.1fx", cold, peer, peer/cold.cpu)
+	reportChain(cold)
 	report("warm run tables", "%v", median(dir, "run tables"))
 	single := phaselab(b.folder(), "run tables --jobs 1")
 	report("cold run tables, one job", "%v; two jobs are %.2fx as fast", single, single.wall/cold.wall)
