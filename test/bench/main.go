@@ -20,10 +20,16 @@ type part struct {
 var parts = []part{
 	{"tables", (*bench).tables},
 	{"trials", (*bench).trials},
+	{"cliff", (*bench).cliff},
 	{"product", (*bench).product},
 	{"artifact", (*bench).artifact},
 	{"shards", (*bench).shards},
 	{"commands", (*bench).commands},
+	{"predict", (*bench).predict},
+	{"recover", (*bench).recover},
+	{"compare", (*bench).compare},
+	{"export", (*bench).export},
+	{"function", (*bench).function},
 	{"solver", (*bench).solver}, // Last, since its large matrices would count in the peak memory of every later child.
 }
 

@@ -2,11 +2,7 @@
 
 package main
 
-import (
-	"fmt"
-	"os"
-	"path/filepath"
-)
+import "fmt"
 
 func (b *bench) tables() {
 	dir := b.folder()
@@ -24,17 +20,22 @@ func (b *bench) trials() {
 	for _, c := range []struct {
 		n, m int
 		snr  float64
-	}{{500, 20, 2.47}, {500, 100, 0.282}, {600, 150, 0.186}} {
+	}{{500, 20, 2.47}, {500, 100, 0.282}, {600, 150, 0.186}, {333, 37, 0.87}} {
 		peer := b.peer("oracle %d %d %g", c.n, c.m, c.snr).Milliseconds
 		ours := 1e3 * phaselab(b.folder(), "simulate --jobs 1 --n %d --m %d --trials %d", c.n, c.m, trials).cpu / trials
 		report(fmt.Sprintf("oracle trial, n = %d, m = %d", c.n, c.m), "%.3f ms; peer %.3f ms: %.1fx", ours, peer, peer/ours)
 	}
-	for _, c := range []struct{ n, p, moved, trials int }{{500, 100, 360, 5000}, {1400, 100, 1190, 1500}} {
+	for _, c := range []blindCase{{500, 100, 360, 5000}, {1400, 100, 1190, 1500}} {
 		dir := b.folder()
-		experiment := fmt.Sprintf("[[row]]\nmeasure = 'recovery'\nestimator = 'paper'\n[setting]\nn = %d\np = %d\nmoved = %d\ntrials = %d\n", c.n, c.p, c.moved, c.trials)
-		check(os.WriteFile(filepath.Join(dir, "blind.toml"), []byte(experiment), 0o666))
+		writeBlind(dir, c)
 		peer := b.peer("blind %d %d %d", c.n, c.p, c.moved).Milliseconds
 		ours := 1e3 * phaselab(dir, "run blind.toml --jobs 1").cpu / float64(c.trials)
 		report(fmt.Sprintf("non-oracle trial, n = %d, p = %d, h = %d", c.n, c.p, c.moved), "%.3f ms; peer %.3f ms: %.1fx", ours, peer, peer/ours)
 	}
+}
+
+type blindCase struct{ n, p, moved, trials int }
+
+func writeBlind(dir string, c blindCase) {
+	writeFile(dir, "blind.toml", fmt.Sprintf("[[row]]\nmeasure = 'recovery'\nestimator = 'paper'\n[setting]\nn = %d\np = %d\nmoved = %d\ntrials = %d\n", c.n, c.p, c.moved, c.trials))
 }
