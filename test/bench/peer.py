@@ -6,7 +6,7 @@ Run:     DIR/bin/python peer.py tables             cost of Tables 1-3 by the pap
          DIR/bin/python peer.py oracle N M SNR     ms per oracle trial
          DIR/bin/python peer.py blind N P H        ms per noiseless non-oracle trial
 
-Every time is for one core and includes drawing the data. Each is the best of four
+Every time is processor time on one core, draws included. Each is the best of four
 variants: float64 or float32, scipy's solver or lap.lapjv. `tables` times a sample of
 trials in every cell, at the cell's threshold, and multiplies by the protocol's count.
 """
@@ -60,10 +60,10 @@ def best_ms(trial: Callable[[Float, Solver], bool], runs: int = 60) -> float:
     for dtype in (np.float64, np.float32):
         for solve in SOLVERS:
             trial(dtype, solve)
-            start = time.perf_counter()
+            start = time.process_time()
             for _ in range(runs):
                 trial(dtype, solve)
-            times.append((time.perf_counter() - start) / runs * 1e3)
+            times.append((time.process_time() - start) / runs * 1e3)
     return min(times)
 
 
