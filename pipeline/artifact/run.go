@@ -48,6 +48,7 @@ func (a *App) run(ctx context.Context, targets []string) error {
 		return err
 	}
 	outputs, err := a.produce(ctx, j)
+	stop() // before any printing, which a closed pipe would end
 	if err != nil {
 		return err
 	}

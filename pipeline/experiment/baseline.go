@@ -8,6 +8,7 @@ import (
 
 	"phaselab/internal/fault"
 	"phaselab/pipeline/estimate"
+	"phaselab/tables"
 )
 
 // addDifferences follows each row's lines with their differences from the baseline.
@@ -22,12 +23,17 @@ func (g *Grid) addDifferences() error {
 	case !found:
 		return fault.Input("baseline is %q, which is not a value of any key that a row uses", g.Baseline)
 	}
+	value, heading := g.baselineValue(k), tables.Heading{Name: g.Baseline, Label: g.Baseline}
+	if value.Kind != Word {
+		heading.Label = "(" + axis{key: k}.describe(value) + ")"
+	}
 	var lines []Line
 	for _, row := range g.Rows {
 		own := g.LinesOf(row.Name)
 		lines = append(lines, own...)
 		for _, line := range own {
 			if d := g.differenceLine(line, k); d.Cells != nil {
+				d.baseline, d.Row.Measure = heading, difference(row.Measure, Setting{k.Name: value}, heading.Label)
 				lines = append(lines, d)
 			}
 		}
@@ -65,17 +71,14 @@ func (g *Grid) baselineValue(k key) Value {
 	return g.marked(k, wordValue(g.Baseline))
 }
 
-// differenceLine has no cells if the line is the baseline's own, or does not depend on the key.
+// differenceLine has the line's cells that are not the baseline: none if the line does not depend on the key.
 func (g *Grid) differenceLine(line Line, k key) Line {
-	d := Line{Row: line.Row, choices: line.choices, baseline: g.Baseline}
+	d := Line{Row: line.Row, choices: line.choices}
 	own, _ := line.Row.Measure.Keys.find(k.Name)
 	for _, c := range line.Cells {
 		if v, given := own.valueIn(c.Setting); given && v.Text != g.Baseline && line.Row.Dense == nil && line.uses(k.Name) {
 			d.Cells = append(d.Cells, GridCell{X: c.X, Setting: c.Setting})
 		}
-	}
-	if d.Cells != nil {
-		d.Row.Measure = difference(line.Row.Measure, Setting{k.Name: g.baselineValue(k)}, g.Baseline)
 	}
 	return d
 }

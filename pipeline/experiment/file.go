@@ -45,7 +45,10 @@ func (c *Catalog) Parse(path string, text []byte) (Experiment, error) {
 			return e, err
 		}
 		row.Label = cmp.Or(row.Label, row.Name, usualName)
-		row.Name = cmp.Or(row.Name, notInRowNames.ReplaceAllString(usualName, "-"))
+		if !rowName.MatchString(usualName) { // A field may have any name.
+			usualName = fmt.Sprint(row.MeasureName, "/", i+1)
+		}
+		row.Name = cmp.Or(row.Name, usualName)
 	}
 	if e.Expected != "" && !filepath.IsAbs(e.Expected) {
 		e.Expected = filepath.Join(filepath.Dir(path), e.Expected)
@@ -69,10 +72,9 @@ func (e Experiment) Text() []byte { return e.source.text }
 func (e Experiment) Blame(err error) error { return e.blame(nil, err) }
 
 var (
-	notASCII      = regexp.MustCompile(`[^[:ascii:]]`)
-	notInNames    = regexp.MustCompile(`[^A-Za-z0-9_]+`)
-	notInRowNames = regexp.MustCompile(`[^A-Za-z0-9_.+=/-]+`)
-	typeMismatch  = regexp.MustCompile(`^cannot (?:decode TOML|store) (?:an? )?([a-z ]+?) (?:into|in) .* of type \*?(\S+)$`)
+	notASCII     = regexp.MustCompile(`[^[:ascii:]]`)
+	notInNames   = regexp.MustCompile(`[^A-Za-z0-9_]+`)
+	typeMismatch = regexp.MustCompile(`^cannot (?:decode TOML|store) (?:an? )?([a-z ]+?) (?:into|in) .* of type \*?(\S+)$`)
 )
 
 // explain rewrites a decoding error in the file's own terms.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"phaselab/internal/fault"
+	"phaselab/tables"
 )
 
 const (
@@ -29,7 +30,7 @@ type Line struct {
 	Row      Row
 	Cells    []GridCell
 	choices  []choice
-	baseline string // what is taken from it, if it is a difference
+	baseline tables.Heading // what is taken from it, if it is a difference
 }
 
 // A choice is one value of a swept key.
@@ -57,8 +58,8 @@ func (l Line) nameWithout(key string) string {
 			parts = append(parts, c.axis.Name+"="+c.value().Text)
 		}
 	}
-	if l.baseline != "" {
-		parts = append(parts, "minus="+l.baseline)
+	if l.baseline.Name != "" {
+		parts = append(parts, "minus="+l.baseline.Name)
 	}
 	return strings.Join(parts, "/")
 }
@@ -73,8 +74,8 @@ func (l Line) labelWithout(key string) string {
 			parts = append(parts, c.axis.describe(c.value()))
 		}
 	}
-	if l.baseline != "" {
-		return strings.Join(parts, ", ") + " − " + l.baseline
+	if l.baseline.Name != "" {
+		return strings.Join(parts, ", ") + " − " + l.baseline.Label
 	}
 	return strings.Join(parts, ", ")
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"phaselab/figures"
+	"phaselab/tables"
 )
 
 const (
@@ -73,7 +74,7 @@ func (g *Grid) figure() *figures.Figure {
 			if title := g.panelOf(line); line.Row.Measure.Quantity != quantities[quantity] || title != "" && title != panel.Title {
 				continue
 			}
-			line.baseline = "" // The axis says that it is a difference, so it shares its look and its name with the line that it is of.
+			line.baseline = tables.Heading{} // The axis says that it is a difference, so it shares its look and its name with the line that it is of.
 			series := g.series(line, x.Names)
 			family := g.family(line)
 			styles = appendNew(styles, family)

@@ -14,7 +14,7 @@ local(envir = new.env(parent = baseenv()), {
     flush(stdout())
   }
 
-  one_line <- function(text) chartr("\t\r\n", "   ", enc2utf8(text))
+  one_line <- function(text) chartr("\t\r\n", "   ", text)
 
   read_text <- function(call, bytes) {
     text <- rawToChar(readBin(call, "raw", bytes))
@@ -52,7 +52,8 @@ local(envir = new.env(parent = baseenv()), {
 
   serve <- function() {
     set.seed(0)
-    source(script, encoding = "UTF-8")
+    marked <- identical(readBin(script, "raw", 3), as.raw(c(0xef, 0xbb, 0xbf)))
+    source(script, encoding = if (marked) "UTF-8-BOM" else getOption("encoding"))
     if (!exists(name, globalenv(), mode = "function", inherits = FALSE)) stop("the file defines no function ", name)
     reply("ready")
     while (length(readBin(signals, "raw")) == 1) {

@@ -8,26 +8,33 @@ import struct
 import sys
 import traceback
 from collections.abc import Callable, Mapping
+from types import ModuleType
 from typing import Any
 
-import numpy as np
+try:
+    import numpy as np
+except ImportError as error:
+    sys.exit(f"{sys.executable} cannot import NumPy: {error}")
 
-MARK, CALLS, FILE, NAME = sys.argv[1:]
 FOLDER = os.getcwd()
-# The protocol has its own copies of the streams, so that the function can neither swallow a signal nor capture a reply.
-SIGNALS = open(os.dup(0), "rb")
-REPLIES = open(os.dup(1), "wb")
 
 
 class WrongAnswer(Exception):
     """The function returned something that is not numbers."""
 
 
-def reply(word: str, *items: str) -> None:
-    sys.stdout.flush()
-    sys.stderr.flush()
-    REPLIES.write(("\t".join((MARK + word, *items)) + "\n").encode(errors="replace"))
-    REPLIES.flush()
+class Line:
+    """The protocol's own copies of the streams, so that the function can neither swallow a signal nor capture a reply."""
+
+    def __init__(self, mark: str) -> None:
+        self.mark, self.signals, self.replies = mark, open(os.dup(0), "rb"), open(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def reply(self, word: str, *items: str) -> None:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        self.replies.write(("\t".join((self.mark + word, *items)) + "\n").encode(errors="replace"))
+        self.replies.flush()
 
 
 def one_line(text: object) -> str:
@@ -67,27 +74,25 @@ def items(answer: object) -> list[str]:
     return spell(answer, 1, "its answer")
 
 
-def load() -> Any:  # noqa: ANN401
-    name = os.path.splitext(FILE)[0]
-    spec = importlib.util.spec_from_file_location(name, os.path.join(FOLDER, FILE))
+def load(script: str) -> ModuleType:
+    name = os.path.splitext(script)[0]
+    spec = importlib.util.spec_from_file_location(name, os.path.join(FOLDER, script))
     assert spec and spec.loader
     module = importlib.util.module_from_spec(spec)
     sys.modules.setdefault(name, module)
     spec.loader.exec_module(module)
-    return getattr(module, NAME)
+    return module
 
 
-def serve() -> None:
-    seed_generators(0)
-    function = load()
-    reply("ready")
-    while SIGNALS.read(1):
-        with open(CALLS, "rb") as call:
+def serve(line: Line, calls: str, function: Callable[..., object]) -> None:
+    line.reply("ready")
+    while line.signals.read(1):
+        with open(calls, "rb") as call:
             seed, count = struct.unpack("2i", call.read(8))
             arguments = [read_argument(call) for _ in range(count)]
         seed_generators(seed)
         answer = function(*[value for name, value in arguments if not name], **{name: value for name, value in arguments if name})
-        reply("answer", *items(answer))
+        line.reply("answer", *items(answer))
 
 
 def seed_generators(seed: int) -> None:
@@ -105,15 +110,19 @@ def explain(error: BaseException) -> str:
 
 
 def main() -> None:
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    mark, calls, script, name = sys.argv[1:]
+    line = Line(mark)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", line_buffering=True)
-    sys.argv, sys.dont_write_bytecode = [FILE], True  # Python would trust its bytecode after an edit within the same second.
+    sys.argv = [script]
+    sys.dont_write_bytecode = True  # Python would trust its bytecode after an edit within the same second.
     sys.path.insert(0, FOLDER)
     try:
-        serve()
+        seed_generators(0)
+        serve(line, calls, getattr(load(script), name))
     except BaseException as error:
-        reply("error", one_line(explain(error)))
+        line.reply("error", one_line(explain(error)))
 
 
-main()
+if __name__ == "__main__":  # multiprocessing imports this file again.
+    main()
