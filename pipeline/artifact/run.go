@@ -52,7 +52,7 @@ func (a *App) run(ctx context.Context, targets []string) error {
 	if err != nil {
 		return err
 	}
-	stats, seconds := a.runner.Stats, func(d time.Duration) float64 { return d.Round(time.Millisecond).Seconds() }
+	stats, seconds := a.runner.Stats, func(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }
 	ran := runSummary{stats.Ran, stats.Cached, stats.Units, seconds(time.Since(start)), j.dir.String(), seconds(stats.Work), seconds(stats.Chain)}
 	if a.JSON {
 		err = PrintJSON(a, ran)
