@@ -152,7 +152,7 @@ func (a *App) renewWitness(ctx context.Context, u userFunction, probe experiment
 	second, err := ask(first)
 	if err == nil && second.Answer != first.Answer {
 		err = fault.Input("%s: %s is not repeatable: asked twice for trial 1, it gave two answers. "+
-			"It must draw from its seed or from the global generator, and keep nothing between calls", first.Label, u.function())
+			"It must draw from its seed or from the global generator, keep nothing between calls, and return no timing", first.Label, u.function())
 	}
 	if err == nil && found {
 		a.Logf("%s no longer gives its cached answer, perhaps after an upgrade, so its trials run again", u.function())

@@ -14,6 +14,9 @@ type language struct {
 	worker   string
 	firstRow int
 
+	endings []string // of the source files that a script may load
+	startup []string // the files that the interpreter loads from its folder unasked
+
 	// loads matches the statements that name other source files, and loadsAny those that may compute a name.
 	loads, loadsAny *regexp.Regexp
 }
@@ -28,13 +31,15 @@ var (
 var languages = map[string]language{
 	".py": {
 		program: "python3", variable: "PHASELAB_PYTHON", worker: pythonWorker, firstRow: 0,
+		endings:  []string{".py"},
 		loads:    regexp.MustCompile(`(\bfrom[\s\\]+[\w.\pL]+[\s\\]+)?\bimport\b[ \t]*(\([^)]*\)|(\\\r?\n|[^\n#])*)|__all__[^\])]*`),
 		loadsAny: regexp.MustCompile(`\b(importlib|__import__|runpy|pkgutil)\b|(^|[^.\w])exec\s*\(`),
 	},
 	".r": {
 		program: "Rscript", variable: "PHASELAB_RSCRIPT", worker: rWorker, firstRow: 1,
-		loads:    regexp.MustCompile(`\bsource\s*\(\s*("[^"]*"|'[^']*')`),
-		loadsAny: regexp.MustCompile(`\bsource\s*\(\s*[^\s"']|[(,=]\s*"?(sys\.)?source"?\s*[,)]|\b(parse|dget|use|load_all)\s*\(`),
+		endings: []string{".r", ".cpp"}, startup: []string{".Rprofile", ".Renviron"},
+		loads:    regexp.MustCompile(`\bsource(Cpp)?\s*\(\s*("[^"]*"|'[^']*')`),
+		loadsAny: regexp.MustCompile(`\bsource(Cpp)?\s*\(\s*[^\s"']|[(,=]\s*"?(sys\.)?source"?\s*[,)]|\b(parse|dget|use|load_all)\s*\(`),
 	},
 }
 

@@ -20,7 +20,7 @@ type Script struct {
 }
 
 // Read finds the source files that a script may load from its folder. It reads them as text, and runs nothing.
-// Where a script computes what to load, every source file beside it counts.
+// Where a script computes what to load, every source file beside it counts, and every one in or below a folder that it names.
 func Read(path string) (Script, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
@@ -28,14 +28,16 @@ func Read(path string) (Script, error) {
 	}
 	s := Script{Folder: filepath.Dir(path), Files: []string{filepath.Base(path)}}
 	found := mentions{loaded: words{"__init__": true}, quoted: words{}}
-	for read := 0; read < len(s.Files); read++ {
-		text, err := os.ReadFile(filepath.Join(s.Folder, s.Files[read]))
-		if err != nil {
-			return s, fault.Input("%w", err)
+	l, _ := languageOf(path)
+	for read := 0; read < len(s.Files); {
+		for ; read < len(s.Files); read++ {
+			text, err := os.ReadFile(filepath.Join(s.Folder, s.Files[read]))
+			if err != nil {
+				return s, fault.Input("%w", err)
+			}
+			found.add(l, string(text))
 		}
-		l, _ := languageOf(path)
-		found.add(l, string(text))
-		for _, file := range s.loadable(".", found) {
+		for _, file := range s.loadable(l, ".", found) {
 			if !slices.Contains(s.Files, file) {
 				s.Files = append(s.Files, file)
 			}
@@ -79,18 +81,20 @@ func (w words) spell(name string) bool {
 }
 
 // loadable lists the source files in and below one of the script's folders that the mentions may mean.
-func (s Script) loadable(folder string, m mentions) (files []string) {
+func (s Script) loadable(l language, folder string, m mentions) (files []string) {
 	entries, _ := os.ReadDir(filepath.Join(s.Folder, folder)) // A file, or a folder that cannot be listed, offers nothing.
 	for _, entry := range entries {
 		name, ending := entry.Name(), filepath.Ext(entry.Name())
 		switch path := filepath.Join(folder, name); {
+		case slices.Contains(l.startup, path):
+			files = append(files, path)
 		case strings.HasPrefix(name, "."):
-		case strings.EqualFold(ending, filepath.Ext(s.Files[0])) && !entry.IsDir():
+		case slices.Contains(l.endings, strings.ToLower(ending)) && !entry.IsDir():
 			if m.computed || m.loaded.spell(strings.TrimSuffix(name, ending)) {
 				files = append(files, path)
 			}
-		case m.loaded.spell(name) || m.quoted.spell(name):
-			files = append(files, s.loadable(path, m)...)
+		case m.loaded.spell(name) || m.quoted.spell(name) || m.computed && folder != "." && entry.IsDir():
+			files = append(files, s.loadable(l, path, m)...)
 		}
 	}
 	return files

@@ -11,7 +11,7 @@ import (
 
 func TestReadFindsWhatAScriptLoads(t *testing.T) {
 	files := fstest.MapFS{"b.py": {Data: []byte("import c")}, "b.R": {Data: []byte("source('lib/d.R')")}}
-	for name := range strings.FieldsSeq("a.py c.py é.py pkg/__init__.py pkg/d.py pkg/e.py lib/f.py a.R my-c.r lib/d.R lib/e.R") {
+	for name := range strings.FieldsSeq("a.py c.py é.py pkg/__init__.py pkg/d.py pkg/e.py lib/f.py a.R my-c.r lib/d.R lib/e.R deep/er/g.R deep/h.cpp") {
 		files[name] = &fstest.MapFile{}
 	}
 	for script, want := range map[string]string{
@@ -25,6 +25,8 @@ func TestReadFindsWhatAScriptLoads(t *testing.T) {
 		`R: source("b.R", local = TRUE)`:                   "b.R lib/d.R",
 		`R: source( './my-c.r' ); a <- 1`:                  "my-c.r",
 		`R: source(file.path("lib", name))`:                "a.R b.R lib/d.R lib/e.R my-c.r",
+		`R: Map(source, dir("deep", recursive = TRUE))`:    "a.R b.R deep/er/g.R deep/h.cpp lib/d.R lib/e.R my-c.r",
+		`R: Rcpp::sourceCpp("deep/h.cpp")`:                 "deep/h.cpp",
 		`R: lapply(list.files(pattern = "[.]R$"), source)`: "a.R b.R lib/d.R lib/e.R my-c.r",
 	} {
 		dir := t.TempDir()
@@ -37,6 +39,16 @@ func TestReadFindsWhatAScriptLoads(t *testing.T) {
 		if got := filepath.ToSlash(strings.Join(slices.Sorted(slices.Values(s.Files[1:])), " ")); got != want || err != nil {
 			t.Errorf("%q loads %q, want %q; error %v", script, got, want, err)
 		}
+	}
+}
+
+func TestRLoadsItsProfileUnasked(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, fstest.MapFS{"f.R": {}, "g.R": {}, ".Rprofile": {Data: []byte("source('g.R')")}}); err != nil {
+		t.Fatal(err)
+	}
+	if s, err := Read(filepath.Join(dir, "f.R")); !slices.Equal(s.Files, []string{"f.R", ".Rprofile", "g.R"}) || err != nil {
+		t.Errorf("it loads %q; error %v", s.Files, err)
 	}
 }
 

@@ -1,6 +1,7 @@
 """Serve calls of one function, as protocol.go describes."""
 
 import importlib.util
+import inspect
 import io
 import os
 import random
@@ -19,8 +20,8 @@ except ImportError as error:
 FOLDER = os.getcwd()
 
 
-class WrongAnswer(Exception):
-    """The function returned something that is not numbers."""
+class Unfit(Exception):
+    """The function takes other arguments, or returned something that is not numbers."""
 
 
 class Line:
@@ -61,10 +62,10 @@ def read_argument(call: io.BufferedReader) -> tuple[str, Any]:
 def spell(value: object, most_axes: int, what: str) -> list[str]:
     array = np.asarray(value)
     if array.dtype.kind not in "biuf":
-        raise WrongAnswer(f"{what} is {value!r:.60}, which is not made of real numbers")
+        raise Unfit(f"{what} is {value!r:.60}, which is not made of real numbers")
     if array.ndim > most_axes:
         wanted = "a number or a vector" if most_axes else "one number"
-        raise WrongAnswer(f"{what} has the shape {array.shape}, and must be {wanted}")
+        raise Unfit(f"{what} has the shape {array.shape}, and must be {wanted}")
     return list(map(repr, (array + 0).ravel().tolist()))  # Adding 0 makes numbers of True and False.
 
 
@@ -84,6 +85,22 @@ def load(script: str) -> ModuleType:
     return module
 
 
+def apply(function: Callable[..., object], arguments: list[tuple[str, Any]]) -> object:
+    unnamed, named = [value for name, value in arguments if not name], {name: value for name, value in arguments if name}
+    is_estimator = isinstance(unnamed[0], np.ndarray)
+    try:
+        answer = function(*unnamed, **named)
+    except TypeError as error:
+        if not inspect.isfunction(function) or len(traceback.extract_tb(error.__traceback__)) > 1:
+            raise
+        given = ["X", "Y"] if is_estimator else ["seed", *(f"{name}={value!r}" for name, value in named.items())]
+        name = function.__name__
+        raise Unfit(f"it is called as {name}({', '.join(given)}), but defined as {name}{inspect.signature(function)}") from error
+    if is_estimator and isinstance(answer, Mapping):
+        raise Unfit("its answer is a dict, and must be a vector of row numbers")
+    return answer
+
+
 def serve(line: Line, calls: str, function: Callable[..., object]) -> None:
     line.reply("ready")
     while line.signals.read(1):
@@ -91,8 +108,7 @@ def serve(line: Line, calls: str, function: Callable[..., object]) -> None:
             seed, count = struct.unpack("2i", call.read(8))
             arguments = [read_argument(call) for _ in range(count)]
         seed_generators(seed)
-        answer = function(*[value for name, value in arguments if not name], **{name: value for name, value in arguments if name})
-        line.reply("answer", *items(answer))
+        line.reply("answer", *items(apply(function, arguments)))
 
 
 def seed_generators(seed: int) -> None:
@@ -101,7 +117,7 @@ def seed_generators(seed: int) -> None:
 
 
 def explain(error: BaseException) -> str:
-    if isinstance(error, WrongAnswer):
+    if isinstance(error, Unfit):
         return str(error)
     own = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.startswith(FOLDER + os.sep)]
     own = [frame for frame in own if frame.filename != __file__ and "site-packages" not in frame.filename]
