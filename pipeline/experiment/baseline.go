@@ -73,7 +73,7 @@ func (g *Grid) baselineValue(k key) Value {
 
 // differenceLine has the line's cells that are not the baseline: none if the line does not depend on the key.
 func (g *Grid) differenceLine(line Line, k key) Line {
-	d := Line{Row: line.Row, choices: line.choices}
+	d := Line{Row: line.Row, choices: line.choices, compared: k.Name}
 	own, _ := line.Row.Measure.Keys.find(k.Name)
 	for _, c := range line.Cells {
 		if v, given := own.valueIn(c.Setting); given && v.Text != g.Baseline && line.Row.Dense == nil && line.uses(k.Name) {

@@ -31,6 +31,7 @@ type Line struct {
 	Cells    []GridCell
 	choices  []choice
 	baseline tables.Heading // what is taken from it, if it is a difference
+	compared string         // and the key that has that value
 }
 
 // A choice is one value of a swept key.
@@ -68,14 +69,17 @@ func (l Line) nameWithout(key string) string {
 func (l Line) Label() string { return l.labelWithout("") }
 
 func (l Line) labelWithout(key string) string {
-	parts := []string{l.Row.Label}
+	parts, compared := []string{l.Row.Label}, 0
 	for _, c := range l.choices {
 		if c.axis.Name != key {
 			parts = append(parts, c.axis.describe(c.value()))
 		}
+		if c.axis.Name != key && c.axis.Name == l.compared {
+			compared = len(parts) - 1
+		}
 	}
 	if l.baseline.Name != "" {
-		return strings.Join(parts, ", ") + " − " + l.baseline.Label
+		parts[compared] += " − " + l.baseline.Label // After "snr = 2", it would read as a sum.
 	}
 	return strings.Join(parts, ", ")
 }
