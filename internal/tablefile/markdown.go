@@ -25,15 +25,16 @@ func isRule(line string) bool {
 }
 
 // markdown reads each run of lines with bars as a table. Its caption is the heading or "Table:" line before it.
+// Rows with no rule of their own, after nothing but blank lines or comments, go on with the table above, or they would go unchecked.
 func markdown(name, text string) (tables []grid.Grid) {
 	text = htmlComment().ReplaceAllStringFunc(text, func(comment string) string { return strings.Repeat("\n", strings.Count(comment, "\n")) })
 	var table grid.Grid
-	ruled, drawn := false, false
+	var ruled, hasRule, drawn, followsTable bool
 	for i, line := range strings.Split(text+"\n", "\n") {
 		line, place := strings.TrimSpace(strings.TrimLeft(line, " >")), grid.Place{File: name, Line: i + 1}
 		switch {
 		case isRule(line) && strings.ContainsAny(line, "|+─━═"):
-			ruled, drawn = true, true
+			ruled, hasRule, drawn = true, true, true
 			continue
 		case strings.ContainsAny(line, "|│┃"):
 			line = bars.Replace(line)
@@ -46,11 +47,15 @@ func markdown(name, text string) (tables []grid.Grid) {
 			row.Ruled, ruled = ruled, false
 			table.Rows = append(table.Rows, row)
 			continue
+		case len(table.Rows) > 0 && followsTable && !hasRule && drawn:
+			above := &tables[len(tables)-1]
+			above.Rows = append(above.Rows, table.Rows...)
 		case len(table.Rows) > 0 && drawn:
 			table.Place = table.Rows[0].Cells[0].Place
-			tables, table.Caption = append(tables, table), ""
+			tables, table.Caption, followsTable = append(tables, table), "", true
 		}
-		table.Rows, ruled, drawn = nil, false, false
+		table.Rows, followsTable = nil, followsTable && line == ""
+		ruled, hasRule, drawn = false, false, false
 		if strings.HasPrefix(line, "#") || captionLine().MatchString(line) {
 			table.Caption = unmarked(strings.TrimLeft(line, "#"))
 		}

@@ -23,6 +23,7 @@ func TestFormatsAreKnownByTheirContent(t *testing.T) {
 		{"\"a\",\"b\"\n\"x\",1,2\n", "|a|b;x|1|2"},
 		{"m\ta\n<b>x</b>\t$1.2 \\pm 0.3$\ny\t$5 ± $1", "m|a;x|1.2 ± 0.3;y|$5 ± $1"},
 		{"# One\na | b\n--|--\n`x\\|y` | **1**[^1]\n\nwords | no table\n\n<!--\n|a|b|\n-->\nTable 2: Two\n\n| a_b | [c](u) |\n|-|-|\n| ~~1~~ 2 | 3* |", "One a|b;x|y|1\nTable 2: Two a_b|c;2|3*"},
+		{"|m|a|\n|-|-|\n|x|1|\n<!-- |old|9| -->\n|y|2|\n\n|z|3|\n\n|n|b|\n|-|-|\n|w|4|\n\nwords\n\n|v|5|", "m|a;x|1;y|2;z|3\nn|b;w|4\nv|5"},
 		{"┌───┬───┐\n│ m │ a │\n├───┼───┤\n│ x │ 1 │\n└───┴───┘", "m|a;x|1"},
 		{"Table 1: at n = 500\nm top five\nNet 50 1.2 ± 0.3 1,234 (5)\nTwo words − < 0.1\nWe ran it at 0.5 of the usual rate for ever", "Table 1: at n = 500 m||top|five;Net|50|1.2 ± 0.3|1,234 (5);Two words||−|< 0.1;We ran it at 0.5 of the usual rate for ever"},
 		{"          Std. Error      t\nNet 50     1.2  ± 3\nLong name              -4.5 **\nNote: 0.05", "|Std. Error|t;Net 50|1.2 ± 3|;Long name||-4.5 **;Note: 0.05"},
