@@ -141,11 +141,14 @@ func isNothing(text string) bool {
 	return sheet.IsMissing(text) || strings.Trim(text, "-–—−‒―·…./ ") == "" || strings.EqualFold(text, "n.a.")
 }
 
-var citationOrUnit = lazy.Regexp(`^\[\d+\]$|^[(\[]?(1 ?/ ?|×? ?10(\^-?\d+|[⁻²³⁴⁶⁹]+) ?)\pL[^.]*$`)
+var citationOrUnit = lazy.Regexp(`^\[\d+(([,–-] ?\d+){2,})?\]$|^[(\[]?(1 ?/ ?|×? ?10(\^-?\d+|[⁻²³⁴⁶⁹]+) ?)\pL[^.]*$`)
+
+// placeholder matches what a draft has where a number is yet to be typed.
+var placeholder = lazy.Regexp(`(?i)^(tb[acd]|to-?do|\?{2,}|x*\.x+)( ?[%±].*)?$`)
 
 // looksNumeric tells "0.5/0.7", "about 0.5" and a LaTeX command from "ResNet-50", "Smith (2020)" and "[12]".
 func looksNumeric(text string) bool {
-	if strings.Contains(text, `\`) {
+	if strings.Contains(text, `\`) || placeholder().MatchString(text) {
 		return true
 	}
 	if citationOrUnit().MatchString(text) {

@@ -205,8 +205,10 @@ func (s *scanner) sharedPower() {
 func (s *scanner) figure(f *Figure) bool {
 	s.has("$", "€", "£")
 	sign := 1.0
-	if s.take("-", "+") == "-" {
+	if s.has("--", "-") { // TeX prints -- as a dash, which many type for a minus.
 		sign = -1
+	} else {
+		s.take("+")
 	}
 	if s.has("∞", "infinity", "Infinity", "inf", "Inf", "INF") {
 		*f = Figure{Value: math.Inf(int(sign)), Unit: 1, Whole: true}

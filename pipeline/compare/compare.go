@@ -76,7 +76,7 @@ func Files(rerunFile, publishedFile tablefile.File, want string, rule Rule) (*Re
 	if err != nil {
 		return nil, err
 	}
-	t := newTrial(c.pairing, rule)
+	t := newTrial(c, rule)
 	r := &Result{Published: c.published.Source, Rerun: c.rerun.Source, Rule: rule.sentence(), table: t.published}
 	r.Notes = append([]string{}, slices.Concat(publishedFile.Notes, rerunFile.Notes, t.notes())...)
 	r.Ignored = append([]string{}, t.ignored...)
@@ -114,7 +114,7 @@ func (r *Result) judge(t *trial) (failed map[position]bool) {
 	failed = map[position]bool{}
 	for i, f := range verdict.Judge("", checks, verdict.FalseAlarms) {
 		e, ours := t.numbers[i], t.counterpart(t.numbers[i].position)
-		o := Outcome{Row: f.Row, Column: f.Column, Place: e.Place, Published: f.Theirs, Rerun: f.Ours, Z: f.Z, Reason: checks[i].Detail, at: e.position}
+		o := Outcome{Row: f.Row, Column: f.Column, Place: e.Place, Published: f.Theirs, Rerun: checks[i].Evidence, Z: f.Z, Reason: checks[i].Detail, at: e.position}
 		if ours != nil {
 			o.RerunAt = &ours.Place
 		}

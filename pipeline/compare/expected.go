@@ -45,7 +45,7 @@ func Expected(path, experiment string, t *tables.Table, rough bool) (checks []ve
 	if err != nil {
 		return nil, nil, err
 	}
-	trial := newTrial(c.pairing, Rule{Spread: Spread{Known: true}})
+	trial := newTrial(c, Rule{Spread: Spread{Known: true}})
 	checks, err = trial.expectedChecks(rough)
 	return checks, trial.notes(), err
 }

@@ -183,13 +183,6 @@ func (h heading) contradicts(other heading) bool {
 	return slices.EqualFunc(h.words, other.words, same) && !slices.Equal(h.words, other.words)
 }
 
-// isPercent reports whether a heading says that its numbers are percentages, as "error (%)" does and "5% error" does not.
-func (h heading) isPercent() bool {
-	before, _, found := strings.Cut(h.text, "%")
-	before = strings.TrimSpace(before)
-	return found && strings.TrimRight(before, "0123456789") == before
-}
-
 // name returns how to speak of the heading at index i.
 func name(headings []heading, i int) string {
 	if headings[i].text == "" {

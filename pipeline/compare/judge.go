@@ -15,14 +15,15 @@ import (
 type trial struct {
 	*pairing
 	Rule
-	numbers   []entry // the published cells that need a verdict
-	converted []bool  // for each column, whether 53% stands for 0.53
-	se        bool    // a published ± stands for the rerun's se
-	ignored   []string
+	numbers []entry // the published cells that need a verdict
+	units   units
+	se      bool // a published ± stands for the rerun's se
+	ignored []string
 }
 
-func newTrial(p *pairing, rule Rule) *trial {
-	t := &trial{pairing: p, Rule: rule, converted: make([]bool, len(p.published.columns)), ignored: p.published.ignored}
+func newTrial(c choice, rule Rule) *trial {
+	p := c.pairing
+	t := &trial{pairing: p, Rule: rule, units: unitsOf(p.published, c.published.Caption), ignored: p.published.ignored}
 	for _, e := range p.published.entries {
 		// A word such as "diverged" is no number, unless it hides one that the rerun has.
 		if ours := p.counterpart(e.position); e.IsNumeric() || mistyped().MatchString(e.Text) || ours != nil && ours.Kind == numeral.Readable {
@@ -31,26 +32,13 @@ func newTrial(p *pairing, rule Rule) *trial {
 			t.ignored = append(slices.Clip(t.ignored), fmt.Sprintf("%s at %s", quoted(e.Text), e.Place))
 		}
 	}
-	t.settleConventions()
+	t.settleUnits()
+	t.settleSpread()
 	return t
 }
 
-// settleConventions takes, of the two meanings of a percentage or of a ±, the one under which more cells agree.
-// It is the same down a column for the first, and throughout the table for the second.
-func (t *trial) settleConventions() {
-	votes := make([]int, len(t.converted))
-	for _, e := range t.numbers {
-		if ours := t.counterpart(e.position); canCompare(e.cell, ours) && t.conversion(e, ours) != t.factor(e, ours) {
-			// Nearness decides, so that wrong numbers too are shown in the right unit.
-			gap := func(factor float64) float64 { return math.Abs(math.Log(math.Abs(ours.Value * factor / e.Value))) }
-			if e.Suffix != "" || ours.Suffix != "" || t.valueAgrees(e, ours, t.conversion(e, ours)) || t.valueAgrees(e, ours, 1) {
-				votes[e.column] += cmp.Compare(gap(1), gap(t.conversion(e, ours)))
-			}
-		}
-	}
-	for j := range votes {
-		t.converted[j] = votes[j] > 0
-	}
+// settleSpread takes, of the two meanings of a ±, the one under which more cells of the table agree.
+func (t *trial) settleSpread() {
 	forSE := 0
 	for _, e := range t.numbers {
 		if ours := t.counterpart(e.position); canCompare(e.cell, ours) && ours.std.Given() && ours.se.Given() && !t.Spread.Known {
@@ -76,23 +64,6 @@ func unitsClash(a, b string) bool {
 	isTimes := func(suffix string) bool { return suffix == "x" || suffix == "×" }
 	convertible := numeral.Multiplier(a) != 1 && numeral.Multiplier(b) != 1 || isTimes(a) && isTimes(b)
 	return a != "" && b != "" && a != b && !convertible
-}
-
-// conversion returns the factor that a suffix such as %, or a heading with one, may stand for.
-func (t *trial) conversion(e entry, ours *cell) float64 {
-	suffix := e.Suffix
-	if suffix == "" && (t.published.columns[e.column].isPercent() || t.published.rows[e.row].isPercent()) {
-		suffix = "%"
-	}
-	return numeral.Multiplier(ours.Suffix) / numeral.Multiplier(suffix)
-}
-
-// factor returns what the rerun's number is multiplied by.
-func (t *trial) factor(e entry, ours *cell) float64 {
-	if t.converted[e.column] || e.Suffix != "" && ours.Suffix != "" {
-		return t.conversion(e, ours)
-	}
-	return 1
 }
 
 // holds judges comparisons on their own, as a trial of one cell would.
@@ -183,8 +154,8 @@ func (t *trial) show(theirs, ours *cell, c convention) string {
 func (t *trial) notes() []string {
 	notes := t.pairing.notes()
 	var converted []string
-	for j, is := range t.converted {
-		if is {
+	for j, use := range t.units.uses {
+		if use != unconverted {
 			converted = append(converted, name(t.published.columns, j))
 		}
 	}

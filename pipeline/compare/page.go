@@ -21,6 +21,9 @@ type page struct {
 // mistyped matches text such as O.53, which is no word if it stands among numbers.
 var mistyped = lazy.Regexp(`\.\d|\d\.`)
 
+// citations matches the heading of a column in which [3, 7] is no interval, or a cell that shows as much.
+var citations = lazy.Regexp(`(?i)^(refs?\.?|references?|sources?|citations?|papers?|\[\d+\])$`)
+
 // runTogether matches text that ends in two numbers, of which one has decimals.
 var runTogether = lazy.Regexp(`[ ,;|](-?\d*\.\d+[ ,;|]+-?\d*\.?\d+|-?\d+[ ,;|]+-?\d*\.\d+)[ ,;|]*$`)
 
@@ -166,6 +169,7 @@ func (p *page) joinSpreadsBelow() {
 func (p *page) joinSpreadsBeside() {
 	for j := 1; j < p.width(); j++ {
 		headed := slices.ContainsFunc(p.cells, func(row []cell) bool { return row[j].Kind == numeral.Words && !row[j].Continued })
+		cited := slices.ContainsFunc(p.cells, func(row []cell) bool { return citations().MatchString(row[j].Text) })
 		mixed := slices.ContainsFunc(p.cells, func(row []cell) bool { return row[j].Kind == numeral.Readable })
 		for _, row := range p.cells {
 			left, c := &row[j-1], &row[j]
@@ -175,6 +179,8 @@ func (p *page) joinSpreadsBeside() {
 				row[j+1] = cell{}
 				left.take(c)
 			case c.Kind != numeral.LoneSpread || mixed:
+			case cited && c.Low.Whole && c.High.Whole:
+				c.Number = numeral.Number{Kind: numeral.Words}
 			case left.lacksError() && (!headed || c.Low.Given() || !strings.HasPrefix(c.Text, "(")):
 				left.take(c)
 			case headed && c.Spread.Given() && !c.Spread.Whole:

@@ -108,13 +108,17 @@ func (p *pairing) notes() (notes []string) {
 func (m *matching) notes(what string) (notes []string) {
 	for _, b := range []basis{byLikeness, byPosition} {
 		var pairs []string
+		named := false
 		for i, j := range m.partner {
 			if m.basis[i] == b {
 				pairs = append(pairs, name(m.published, i)+" with "+name(m.rerun, j))
+				named = named || m.published[i].text != "" || m.rerun[j].text != ""
 			}
 		}
 		switch {
 		case pairs == nil:
+		case !named:
+			notes = append(notes, what+" paired by position, since they have no headings.")
 		case b == byLikeness:
 			notes = append(notes, fmt.Sprintf("%s paired by similar headings: %s.", what, firstFew(pairs, "; ")))
 		default:
