@@ -55,7 +55,7 @@ func simulation(name, field string, all []key) Measure {
 		shards := of(f, s).Shards(mean.Trials)
 		node := Then(at, mean, Repeat(at, len(shards), func(i int) function.Shard { return shards[i] })...)
 		trials := ShardedTrials(node, mean.Trials, func(s function.Shard) int { return s.First }, func(a function.Answer) Trial {
-			if a.Names == nil {
+			if len(a.Names) == 0 {
 				a.Names = []string{name}
 			}
 			return Trial{Names: a.Names, Results: a.Numbers}
@@ -113,7 +113,7 @@ func (m fieldMean) pick(a function.Answer) (float64, error) {
 		return a.Numbers[0], nil
 	case m.Field == "":
 		return 0, fault.Input("the function returned the fields %q; the row must pick one, as in field = %q", a.Names, a.Names[0])
-	case a.Names == nil:
+	case len(a.Names) == 0:
 		return 0, fault.Input("field is %q, but the function returned one number with no name", m.Field)
 	}
 	return 0, fault.Input("field is %q, but the function returned the fields %q", m.Field, a.Names)
