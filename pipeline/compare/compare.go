@@ -59,11 +59,11 @@ const (
 
 // Files compares two files. Where one has several tables, want may give a label or a number.
 func Files(rerunFile, publishedFile tablefile.File, want string, rule Rule) (*Result, error) {
-	ours, err := candidates(rerunFile, rerun)
+	ours, err := candidates(rerunFile, side{})
 	if err != nil {
 		return nil, err
 	}
-	theirs, err := candidates(publishedFile, published)
+	theirs, err := candidates(publishedFile, side{isPublished: true, spread: rule.Spread})
 	if err != nil {
 		return nil, err
 	}

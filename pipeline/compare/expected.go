@@ -31,7 +31,7 @@ func Expected(path, experiment string, t *tables.Table, rough bool) (checks []ve
 	if len(file.Tables) == 1 && file.Tables[0].Separated && isListing(file.Tables[0]) {
 		return nil, nil, listingErr
 	}
-	theirs, err := candidates(file, published)
+	theirs, err := candidates(file, side{isPublished: true})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -47,8 +47,8 @@ func (h heading) quantity() (string, statistic) {
 }
 
 // folded makes one column of "acc_mean" and "acc_std". A bare "std" goes with the column to its left.
-// It returns nil if there are no such columns.
-func (t *table) folded() *table {
+// It returns nil if there are no such columns. Whole reports whether each of their cells became the only spread of a number.
+func (t *table) folded() (f *table, whole bool) {
 	means := map[string]int{}
 	quantities, kinds := make([]string, len(t.columns)), make([]statistic, len(t.columns))
 	for j, h := range t.columns {
@@ -57,7 +57,7 @@ func (t *table) folded() *table {
 			means[quantities[j]] = j
 		}
 	}
-	f := &table{stub: t.stub, rows: t.rows, columns: slices.Clone(t.columns)}
+	f = &table{corner: t.corner, hides: t.hides, ignored: t.ignored, stub: t.stub, rows: t.rows, columns: slices.Clone(t.columns)}
 	into, kept := make([]int, len(t.columns)), make([]bool, len(t.columns))
 	for j := range t.columns {
 		target, found := means[quantities[j]]
@@ -71,28 +71,52 @@ func (t *table) folded() *table {
 		}
 	}
 	if !slices.Contains(kept, false) {
-		return nil
+		return nil, false
 	}
 	for _, e := range t.entries {
 		if kept[e.column] {
 			f.entries = append(f.entries, entry{e.position, new(*e.cell)})
 		}
 	}
+	whole = true
 	for _, e := range t.entries {
-		if c := f.at(position{e.row, into[e.column]}); c != nil && !kept[e.column] && e.Kind == numeral.Readable {
-			*[...]*numeral.Figure{deviation: &c.std, standardError: &c.se, lowEnd: &c.Low, highEnd: &c.High}[kinds[e.column]] = e.Figure
+		c := f.at(position{e.row, into[e.column]})
+		switch kind := kinds[e.column]; {
+		case kept[e.column]:
+		case c == nil || e.Kind != numeral.Readable:
+			whole = false
+		default:
+			whole = whole && kind <= standardError && c.canTake(e.cell)
+			*[...]*numeral.Figure{deviation: &c.std, standardError: &c.se, lowEnd: &c.Low, highEnd: &c.High}[kind] = e.Figure
+			if c.Kind == numeral.Readable {
+				c.Text += " ± " + e.Text
+			}
 		}
 	}
 	f.keep(slices.Repeat([]bool{true}, len(f.rows)), kept)
-	return f
+	return f, whole
+}
+
+// canTake reports whether both cells are bare numbers in one unit.
+func (c *cell) canTake(spread *cell) bool {
+	isBare := func(c *cell) bool { return c.lacksError() && c.Bound == 0 && !c.std.Given() && !c.se.Given() }
+	return isBare(c) && isBare(spread) && c.Suffix == spread.Suffix
+}
+
+// withAllSpreads returns a published table with its columns of spreads folded in. It is nil if there are none, or a number would be lost.
+func (t *table) withAllSpreads() *table {
+	if f, whole := t.folded(); whole {
+		return f
+	}
+	return nil
 }
 
 // withSpreads returns a rerun's table with its columns, or else its rows, of spreads folded in. It is nil if there are none.
 func (t *table) withSpreads() *table {
-	if f := t.folded(); f != nil {
+	if f, _ := t.folded(); f != nil {
 		return f
 	}
-	if f := t.transposed().folded(); f != nil {
+	if f, _ := t.transposed().folded(); f != nil {
 		return f.transposed()
 	}
 	return nil

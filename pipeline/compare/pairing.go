@@ -42,7 +42,7 @@ func (p *pairing) isBetterThan(other *pairing) bool {
 }
 
 func pairings(published, rerun *table) (all []*pairing) {
-	if rerun == nil || published.hides || min(len(published.entries), len(rerun.entries)) == 0 || !sharesKeys(published.stub, rerun.stub) {
+	if rerun == nil || published == nil || published.hides || min(len(published.entries), len(rerun.entries)) == 0 || !sharesKeys(published.stub, rerun.stub) {
 		return nil
 	}
 	if columns := match(published.columns, rerun.columns); columns.fit() > 0 {

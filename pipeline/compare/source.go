@@ -47,12 +47,16 @@ type candidate struct {
 }
 
 // A side says which of the two files a table is from.
-type side bool
+type side struct {
+	isPublished bool
+	spread      Spread // what the user says that its spreads are
+}
 
-const (
-	published side = true
-	rerun     side = false
-)
+// explains reports whether the spreads in a folded table are all of the kind that the user named.
+// If not, a column such as "SD" may be a result of its own, which must not go unchecked.
+func (s Spread) explains(folded *table) bool {
+	return s.Known && folded != nil && (s.Repeats > 0 || !slices.ContainsFunc(folded.entries, func(e entry) bool { return e.std.Given() }))
+}
 
 // candidates returns the tables of a file that have a caption or a digit.
 func candidates(file tablefile.File, from side) (all []candidate, err error) {
@@ -98,12 +102,19 @@ func readingsOf(g grid.Grid, from side) ([]reading, error) {
 	if long := p.unfolded(); long != nil {
 		readings = append(readings, long.readings()...)
 	}
-	if from == published {
-		return readings, nil
-	}
 	var all []reading
 	for _, plain := range readings {
-		all = append(all, sync.OnceValue(func() *table { return plain().withSpreads() }), plain)
+		if !from.isPublished {
+			all = append(all, sync.OnceValue(func() *table { return plain().withSpreads() }), plain)
+			continue
+		}
+		folded := sync.OnceValue(func() *table { return plain().withAllSpreads() })
+		all = append(all, func() *table {
+			if from.spread.explains(folded()) {
+				return nil // Sampling errors are not compared as numbers.
+			}
+			return plain()
+		}, folded)
 	}
 	return all, nil
 }
@@ -118,7 +129,7 @@ func listedCandidates(g grid.Grid, source Source, from side) (all []candidate, e
 	if !isListed {
 		return nil, nil
 	}
-	if c, found := l.stray(); found && from == published {
+	if c, found := l.stray(); found && from.isPublished {
 		return nil, fault.Input("%s: %s is in none of the columns %s, so it would go unchecked", c.Place, c.Text, strings.Join(listedColumns, ", "))
 	}
 	if len(l.lines) == 0 {
