@@ -1,9 +1,9 @@
 package recovery
 
 import (
+	"cmp"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"phaselab/commands/recovery/dataset"
@@ -26,24 +26,6 @@ func names(columns []dataset.Column) []string {
 	return list
 }
 
-// coefficientsCSV has a line for the intercept and for each column of X, with every digit, for readCoefficients.
-func (j *Join) coefficientsCSV() []byte {
-	b := j.result.Coefficients
-	lines := [][]string{append([]string{termHeader}, names(j.y.used())...)}
-	add := func(term string, at func(int) float64) {
-		line := []string{term}
-		for k := range b.Cols {
-			line = append(line, strconv.FormatFloat(at(k)+0, 'g', -1, 64))
-		}
-		lines = append(lines, line)
-	}
-	add(interceptName, func(k int) float64 { return j.result.Intercept[k] })
-	for i, name := range names(j.x.used()) {
-		add(name, func(k int) float64 { return b.At(i, k) })
-	}
-	return tables.EncodeCSV(lines)
-}
-
 // A grid is a matrix as a file gives it. Either list of names may be nil.
 type grid struct {
 	terms, responses []string
@@ -52,7 +34,7 @@ type grid struct {
 }
 
 // readCoefficients reads a matrix with a row for each column of X and a column for each of Y.
-// Names, where they are the data's, settle the order.
+// Names, where they are the data's, settle which columns are used.
 func readCoefficients(path string, x, y *side) (b matrix.Dense, intercept []float64, err error) {
 	s, err := sheet.Read(path)
 	if err != nil {
@@ -62,32 +44,22 @@ func readCoefficients(path string, x, y *side) (b matrix.Dense, intercept []floa
 	if err != nil {
 		return b, nil, err
 	}
-	g.dropNumbering(len(x.used()), len(y.used()))
+	g.dropNumbering(len(x.withRole(dataset.Used)), len(y.used()))
 	p, m := len(g.rows), len(g.rows[0])
-	x.useConstants(p)
-	y.useConstants(m)
-	if p != len(x.used()) || m != len(y.used()) {
+	if err := cmp.Or(x.useNamed(path, g.terms, p), y.useNamed(path, g.responses, m)); err != nil {
+		return b, nil, err
+	}
+	if p != len(x.terms) || m != len(y.terms) {
 		return b, nil, fault.Input("%s: the coefficients are %d×%d and must be %d×%d: a row for each used column of %s (%s) and a column for each of %s (%s)",
-			path, p, m, len(x.used()), len(y.used()), x.Name, dataset.Names(x.used()), y.Name, dataset.Names(y.used()))
+			path, p, m, len(x.terms), len(y.terms), x.Name, dataset.Names(x.used()), y.Name, dataset.Names(y.used()))
 	}
-	rowOf, err := order(path, g.terms, x)
-	if err != nil {
-		return b, nil, err
-	}
-	columnOf, err := order(path, g.responses, y)
-	if err != nil {
-		return b, nil, err
-	}
-	b, intercept = matrix.New(p, m), make([]float64, m)
-	for k, column := range columnOf {
-		for i, row := range rowOf {
-			b.Set(i, k, g.rows[row][column])
-		}
-		if g.intercept != nil {
-			intercept[k] = g.intercept[column]
+	b = matrix.New(p, m)
+	for i, row := range g.rows {
+		for k, v := range row {
+			b.Set(i, k, v)
 		}
 	}
-	return b, intercept, nil
+	return b, g.intercept, nil
 }
 
 func readGrid(s *sheet.Sheet) (g grid, err error) {
@@ -188,38 +160,46 @@ func (g *grid) dropNumbering(p, m int) {
 	}
 }
 
-// useConstants takes in the constant columns, such as one of ones, if that makes the wanted number.
-func (s *side) useConstants(want int) {
-	if len(s.withRole(dataset.Used, dataset.Constant)) != want {
-		return
-	}
-	for j, c := range s.columns {
-		if c.Role == dataset.Constant {
-			s.columns[j].Role = dataset.Used
+// useNamed makes the terms those that the labels name, in that order. If the labels name none, the terms are
+// the used columns of numbers, with the constant ones, such as one of ones, if that makes the wanted count.
+func (s *side) useNamed(path string, labels []string, want int) error {
+	var available []term
+	for _, c := range s.columns {
+		if c.Index == s.block && c.Values == nil && len(s.levels(c)) <= mostLevels {
+			c.Role = dataset.Category // the coefficients may come from a run without blocks
+		}
+		if c.Index != s.id && c.Role != dataset.NotChosen && (c.Values != nil || c.Role == dataset.Category) {
+			available = append(available, s.termsOf([]dataset.Column{c})...)
 		}
 	}
-}
-
-// order returns the place among labels of each used column. Labels that name none of them go by position.
-func order(path string, labels []string, s *side) ([]int, error) {
-	labels = slices.Clone(labels)
-	wanted := names(s.used())
-	byName, byPosition := make([]int, len(wanted)), make([]int, len(wanted))
-	for i, name := range wanted {
-		byPosition[i] = i
-		byName[i] = slices.IndexFunc(labels, func(label string) bool {
-			return strings.EqualFold(label, name) || strings.EqualFold(label, tables.Inert(name))
+	var unknown []string
+	for _, label := range labels {
+		k := slices.IndexFunc(available, func(t term) bool {
+			return strings.EqualFold(label, t.name) || strings.EqualFold(label, tables.Inert(t.name))
 		})
-		if byName[i] >= 0 {
-			labels[byName[i]] = "" // Two columns may share a name.
+		if k < 0 {
+			unknown = append(unknown, label)
+			continue
+		}
+		s.terms = append(s.terms, available[k])
+		available = slices.Delete(available, k, k+1) // Two columns may share a name.
+	}
+	switch constants := s.withRole(dataset.Used, dataset.Constant); {
+	case s.terms != nil && unknown == nil:
+	case s.terms != nil && s.HeaderLine > 0:
+		return fault.Input("%s names %q, which is not among the columns and levels that %s can use", path, unknown[0], s.Name)
+	case len(constants) == want:
+		s.terms = s.termsOf(constants)
+	default:
+		s.terms = s.termsOf(s.withRole(dataset.Used))
+	}
+	for k, c := range s.columns {
+		switch named := slices.ContainsFunc(s.terms, func(t term) bool { return t.column == c.Index }); {
+		case named && c.Role != dataset.Category && c.Role != dataset.Block:
+			s.columns[k].Role = dataset.Used
+		case !named && (c.Role == dataset.Used || c.Role == dataset.Category):
+			s.columns[k].Role = dataset.NotChosen
 		}
 	}
-	switch missing := slices.Index(byName, -1); {
-	case missing < 0:
-		return byName, nil
-	case slices.Max(byName) < 0 || s.HeaderLine == 0:
-		return byPosition, nil
-	default:
-		return nil, fault.Input("%s names some columns of %s, but not %s", path, s.Name, wanted[missing])
-	}
+	return nil
 }

@@ -12,6 +12,8 @@ const (
 	joinedFile       = "joined.csv"
 	untrustedFile    = "joined-untrusted.csv"
 	coefficientsFile = "coefficients.csv"
+	estimatesFile    = "estimates.csv"
+	outliersFile     = "outliers.csv"
 	suspectsFile     = "suspects.csv"
 	plotFile         = "diagnostic.png"
 	summaryFile      = "summary.txt"
@@ -19,12 +21,12 @@ const (
 
 // OutputNames lists every file that a recovery may write.
 func OutputNames() []string {
-	return []string{matchFile, joinedFile, untrustedFile, coefficientsFile, suspectsFile, plotFile, summaryFile}
+	return []string{matchFile, joinedFile, untrustedFile, coefficientsFile, estimatesFile, suspectsFile, outliersFile, plotFile, summaryFile}
 }
 
 // JoinedName is the name of the file that holds the join.
 func (j *Join) JoinedName() string {
-	if j.result.Trusted {
+	if j.trusted() {
 		return joinedFile
 	}
 	return untrustedFile
@@ -40,7 +42,9 @@ func (j *Join) Files(ctx context.Context) ([]outdir.File, error) {
 		{Path: matchFile, Data: j.matchCSV()},
 		{Path: j.JoinedName(), Data: j.joinedCSV()},
 		{Path: coefficientsFile, Data: j.coefficientsCSV()},
-		{Path: suspectsFile, Data: j.suspectsCSV()},
+		{Path: estimatesFile, Data: j.estimatesCSV()},
+		{Path: suspectsFile, Data: j.listCSV(func(p pair) bool { return p.Suspect })},
+		{Path: outliersFile, Data: j.listCSV(func(p pair) bool { return p.outlier })},
 		{Path: plotFile, Data: pictures.PNG},
 		{Path: summaryFile, Data: []byte(j.Summary().Text())},
 	}, nil

@@ -1,6 +1,8 @@
 package recovery
 
 import (
+	"cmp"
+	"hash/maphash"
 	"math"
 	"slices"
 	"strconv"
@@ -20,46 +22,93 @@ const (
 	setAside  status = "set aside"
 )
 
-// sureEnough is the confidence below which a pair is unsure, unless it fits where it stands.
-const sureEnough = 0.9
-
-// A pair is a data row of Y and what was found for it. Rows count from 0.
+// A pair is a data row of Y and what was found for it. Its rows of X are data rows too. All count from 0.
 type pair struct {
-	x, y               int // x is -1 for no partner
-	status             status
-	confidence         float64
-	suspect, ambiguous bool
-	before, after      float64 // misfits
+	linkage.Row
+	y, given  int
+	status    status
+	misfit    misfits
+	outlier   bool // it fits its given partner badly, and no better one is shown
+	repeat    bool // it looks like a second sample of Best, which has a partner of its own
+	ambiguous bool // it or its new partner has a duplicate, so the two cannot be told apart
 }
 
-func newJoin(method linkage.Estimator, x, y *side, r linkage.Result) *Join {
+// misfits are beside the given, final, best and second-best partners; NaN where there is none.
+type misfits struct{ before, after, best, second float64 }
+
+func (p pair) isMisplaced() bool { return p.Suspect || p.status == moved }
+
+func (j *Join) trusted() bool { return j.result.Verdict == linkage.Trusted }
+
+func newJoin(method linkage.Estimator, x, y *side, given, start []int, r linkage.Result) *Join {
+	const doubtful = 0.5 // the most confidence that an untrusted join may show
+	nan := math.NaN()
 	j := &Join{method: method, x: x, y: y, result: r, pairs: make([]pair, len(y.Rows))}
 	for row := range j.pairs {
-		j.pairs[row] = pair{x: -1, y: row, status: setAside, before: math.NaN(), after: math.NaN()}
+		j.pairs[row] = pair{Row: linkage.Row{Partner: -1, Best: -1, Second: -1}, y: row, given: given[row], status: setAside, misfit: misfits{nan, nan, nan, nan}}
 	}
 	taken := make([]bool, len(x.Rows))
 	for k, row := range y.kept {
-		p := pair{-1, row, unmatched, r.Confidence[k], r.Suspect[k], r.Ambiguous[k], r.MisfitBefore[k], r.MisfitAfter[k]}
-		if r.Match[k] >= 0 {
-			p.x = x.kept[r.Match[k]]
-			taken[p.x] = true
-			switch {
-			case !r.Trusted || p.confidence < sureEnough && !r.Stays[k] || p.ambiguous || p.suspect && p.x == p.y:
-				p.status = unsure
-			case p.x == p.y:
-				p.status = kept
-			default:
-				p.status = moved
+		p := &j.pairs[row]
+		p.Row = r.Rows[k]
+		misfit := func(partner int) float64 {
+			if partner < 0 || r.Misfit == nil {
+				return nan
+			}
+			return r.Misfit(k, partner)
+		}
+		p.misfit = misfits{misfit(start[k]), misfit(p.Partner), misfit(p.Best), misfit(p.Second)}
+		for _, partner := range []*int{&p.Partner, &p.Best, &p.Second} {
+			if *partner >= 0 {
+				*partner = x.kept[*partner]
 			}
 		}
-		j.pairs[row] = p
+		if !j.trusted() {
+			p.Confidence = min(p.Confidence, doubtful)
+		}
+		complete := y.gaps[row] == "" && x.gaps[p.Partner] == "" // a filled cell explains a misfit
+		p.outlier = p.Partner == p.given && p.misfit.after > linkage.OutlierMisfit && complete
+		switch {
+		case p.Partner < 0:
+			p.status = unmatched
+			continue
+		case p.Confidence < linkage.Shown:
+			p.status = unsure
+		case p.Partner == p.given:
+			p.status = kept
+		default:
+			p.status = moved
+		}
+		taken[p.Partner] = true
 	}
 	for row := range x.Rows {
 		if !taken[row] {
 			j.spare = append(j.spare, row)
 		}
 	}
+	j.markRepeats()
+	xCopies, yCopies := x.copies(), y.copies()
+	for row, p := range j.pairs {
+		j.pairs[row].ambiguous = p.status == unsure && p.Partner != p.given && (yCopies[row] > 1 || xCopies[p.Partner] > 1)
+	}
 	return j
+}
+
+// copies counts, for each row, the rows whose used cells read the same.
+func (s *side) copies() []int {
+	used, seed := s.used(), maphash.MakeSeed()
+	hashes, counts := make([]uint64, len(s.Rows)), map[uint64]int{}
+	for row := range s.Rows {
+		for _, c := range used {
+			hashes[row] = maphash.Comparable(seed, [2]uint64{hashes[row], maphash.String(seed, s.Rows[row].Cell(c.Index))})
+		}
+		counts[hashes[row]]++
+	}
+	copies := make([]int, len(s.Rows))
+	for row, hash := range hashes {
+		copies[row] = counts[hash]
+	}
+	return copies
 }
 
 // rowText counts from 1, and is empty for no row.
@@ -92,17 +141,21 @@ func misfitText(misfit float64) string {
 func (j *Join) matchCSV() []byte {
 	lines := [][]string{{"y_row", "x_row", "confidence"}}
 	for _, p := range j.pairs {
-		lines = append(lines, []string{rowText(p.y), rowText(p.x), confidenceText(p.confidence)})
+		lines = append(lines, []string{rowText(p.y), rowText(p.Partner), confidenceText(p.Confidence)})
 	}
 	return tables.EncodeCSV(lines)
 }
 
-func (j *Join) suspectsCSV() []byte {
-	lines := [][]string{{"y_row", "y_sheet_row", "misfit_before", "x_row", "x_sheet_row", "misfit_after", "confidence", "status"}}
+// listCSV lists some rows of Y, with the rows of X that fit them best.
+func (j *Join) listCSV(listed func(pair) bool) []byte {
+	lines := [][]string{{"y_row", "y_sheet_row", "misfit_before", "x_row", "x_sheet_row", "misfit_after", "confidence", "status",
+		"y_id", "x_id", "best_x_row", "best_id", "best_misfit", "second_x_row", "second_id", "second_misfit"}}
 	for _, p := range j.pairs {
-		if p.suspect {
-			lines = append(lines, []string{rowText(p.y), j.y.lineText(p.y), misfitText(p.before),
-				rowText(p.x), j.x.lineText(p.x), misfitText(p.after), confidenceText(p.confidence), string(p.status)})
+		if listed(p) {
+			lines = append(lines, []string{rowText(p.y), j.y.lineText(p.y), misfitText(p.misfit.before),
+				rowText(p.Partner), j.x.lineText(p.Partner), misfitText(p.misfit.after), confidenceText(p.Confidence), string(p.status),
+				j.y.idText(p.y), j.x.idText(p.Partner),
+				rowText(p.Best), j.x.idText(p.Best), misfitText(p.misfit.best), rowText(p.Second), j.x.idText(p.Second), misfitText(p.misfit.second)})
 		}
 	}
 	return tables.EncodeCSV(lines)
@@ -112,12 +165,16 @@ func (j *Join) note(p pair) string {
 	switch {
 	case p.status == setAside:
 		return j.y.aside[p.y]
+	case p.repeat:
+		return "suspect: looks like a second sample of " + j.x.name(p.Best)
 	case p.ambiguous:
 		return "ambiguous: has a duplicate"
-	case p.suspect && p.x == p.y:
-		return "suspect: fits badly, but no better partner is clear"
+	case p.status == unsure && p.Partner != p.given:
+		return "best guess"
+	case p.outlier:
+		return "outlier: fits badly, but no better partner is shown"
 	}
-	return ""
+	return cmp.Or(j.y.gaps[p.y], j.x.gaps[p.Partner])
 }
 
 // joinedCSV has a line for every data row of Y, then one for each row of X that is left.
@@ -134,7 +191,7 @@ func (j *Join) joinedCSV() []byte {
 		out = append(out, tables.EncodeCSV([][]string{line})...)
 	}
 	for _, p := range j.pairs {
-		add(p.status, confidenceText(p.confidence), j.note(p), p.x, p.y)
+		add(p.status, confidenceText(p.Confidence), j.note(p), p.Partner, p.y)
 	}
 	for _, row := range j.spare {
 		if cause := j.x.aside[row]; cause != "" {

@@ -5,12 +5,14 @@ package recovery
 import (
 	"cmp"
 	"context"
-	"errors"
+	"slices"
 	"sync"
 
 	"phaselab/commands/recovery/dataset"
+	"phaselab/commands/recovery/regression"
 	"phaselab/internal/fault"
 	"phaselab/internal/linkage"
+	"phaselab/internal/memory"
 	"phaselab/internal/outdir"
 	"phaselab/internal/sheet"
 )
@@ -22,23 +24,28 @@ type Source struct {
 	HeaderLine int    // as dataset.New takes it
 	Columns    string // a list for dataset.Table.Choose; empty to go by the roles
 	Block      string // column; empty for none
+	ID         string // column to pair the rows by; empty to look for one, or NoID
 }
 
 // A Request is one recovery.
 type Request struct {
 	X, Y         Source
 	Estimator    linkage.Estimator
-	Coefficients string // file, for linkage.Oracle
+	Coefficients string  // file, for linkage.Oracle
+	MovedShare   float64 // the share of the given pairs that is known to be wrong; 0 if that is not known
 	Jobs         int
+	Progress     func(step string)
 }
 
 // A Join is a finished recovery.
 type Join struct {
-	method linkage.Estimator
-	x, y   *side
-	result linkage.Result
-	pairs  []pair // one for each data row of Y
-	spare  []int  // the data rows of X without a partner
+	method   linkage.Estimator
+	x, y     *side
+	result   linkage.Result
+	pairs    []pair // one for each data row of Y
+	spare    []int  // the data rows of X without a partner
+	fits     fits
+	findings []Finding
 }
 
 // Run reads the files and matches their rows.
@@ -47,7 +54,7 @@ func Run(ctx context.Context, r Request) (*Join, error) {
 	if err != nil {
 		return nil, err
 	}
-	problem := linkage.Problem{Estimator: r.Estimator, Jobs: r.Jobs}
+	problem := linkage.Problem{Estimator: r.Estimator, MovedShare: r.MovedShare, ByID: x.id >= 0, Jobs: r.Jobs, Progress: r.Progress}
 	if r.Estimator == linkage.Oracle {
 		if problem.Coefficients, problem.Intercept, err = readCoefficients(r.Coefficients, x, y); err != nil {
 			return nil, err
@@ -62,12 +69,20 @@ func Run(ctx context.Context, r Request) (*Join, error) {
 	if problem.XBlock, problem.YBlock, err = blocks(x, y); err != nil {
 		return nil, err
 	}
-	problem.X, problem.Y, problem.Start = x.takeMatrix(), y.takeMatrix(), start(x, y)
+	given := givenPartners(x, y)
+	x.values, y.values = x.takeMatrix(), y.takeMatrix()
+	problem.X, problem.Y = regression.FillGaps(x.values), regression.FillGaps(y.values)
+	problem.Start, problem.Orders = start(x, y, given), commonOrders(len(y.kept))
+	problem.BothSorted = x.sortedTerms() != nil && y.sortedTerms() != nil
 	result, err := linkage.Solve(ctx, problem)
 	if err != nil {
 		return nil, err
 	}
-	return newJoin(r.Estimator, x, y, result), nil
+	result.Verdict = allowingForSorts(x, y, result)
+	j := newJoin(r.Estimator, x, y, given, problem.Start, result)
+	j.fits = j.fit(problem)
+	j.findings = slices.Concat(j.rowFindings(), j.sortedColumns())
+	return j, nil
 }
 
 func readSides(xs, ys Source) (x, y *side, err error) {
@@ -95,8 +110,11 @@ func readSides(xs, ys Source) (x, y *side, err error) {
 	}
 	if split {
 		err = divide(x, y)
+	} else if xs.ID == "" {
+		findID(x, y)
 	}
-	return x, y, err
+	x.findCategories()
+	return x, y, cmp.Or(err, checkID(x, y))
 }
 
 func readTable(source Source) (*dataset.Table, error) {
@@ -116,33 +134,32 @@ func alignBlankLines(t, other *dataset.Table) {
 }
 
 func checkSize(x, y *side, method linkage.Estimator) error {
-	err := linkage.Check(len(x.kept), len(y.kept), len(x.used()), len(y.used()))
-	if few, ok := errors.AsType[*linkage.TooFewRowsError](err); ok {
-		if method != linkage.Alternating {
-			return nil
+	for _, s := range []*side{x, y} {
+		if method == linkage.Alternating && len(s.kept) < linkage.MinRows {
+			return s.Errorf(len(s.Rows)-1, "too few rows: the file ends with %d that have values, and it takes at least %d", len(s.kept), linkage.MinRows)
 		}
-		short := x
-		if len(y.kept) < len(x.kept) {
-			short = y
-		}
-		return short.Errorf(len(short.Rows)-1, "too few rows for the columns: the file ends with %d complete rows, and the %d used columns of %s take at least %d; choose fewer with --x-columns",
-			few.Rows, few.Columns, x.Name, few.Need)
 	}
-	if err != nil {
+	// A search holds a few copies of the tables, and a few matrices of their columns by their columns.
+	const copies, bytesPerNumber = 16, 8
+	columns := float64(len(x.terms) + len(y.terms))
+	if need := copies * bytesPerNumber * columns * (float64(max(len(x.kept), len(y.kept))) + columns/2); need > memory.Available() {
+		return fault.Input("%s and %s: too large: matching them takes about %s of memory, and there is %s", x.Name, y.Name, memory.Size(need), memory.Size(memory.Available()))
+	}
+	if err := linkage.CheckSize(len(x.kept), len(y.kept), len(x.terms), len(y.terms)); err != nil {
 		return fault.Input("%s and %s: %w", x.Name, y.Name, err)
 	}
 	return nil
 }
 
-// start pairs the rows that have the same number in both files.
-func start(x, y *side) []int {
+// start restates the given partners for the rows that take part.
+func start(x, y *side, given []int) []int {
 	position := make(map[int]int, len(x.kept))
 	for k, row := range x.kept {
 		position[row] = k + 1
 	}
 	partners := make([]int, len(y.kept))
 	for k, row := range y.kept {
-		partners[k] = position[row] - 1
+		partners[k] = position[given[row]] - 1
 	}
 	return partners
 }
@@ -156,7 +173,7 @@ func blocks(x, y *side) (xBlock, yBlock []int, err error) {
 	number := func(s *side) []int {
 		numbers := make([]int, len(s.kept))
 		for k, row := range s.kept {
-			value := s.blockValue(row)
+			value := s.value(row, s.block)
 			if ids[value] == 0 {
 				ids[value] = len(ids) + 1
 			}
@@ -172,5 +189,5 @@ func blocks(x, y *side) (xBlock, yBlock []int, err error) {
 			return xBlock, yBlock, nil
 		}
 	}
-	return nil, nil, y.Errorf(y.kept[0], "the block %q is not in %s, nor is any other; its first is %q", y.blockValue(y.kept[0]), x.Name, x.blockValue(x.kept[0]))
+	return nil, nil, y.Errorf(y.kept[0], "the block %q is not in %s, nor is any other; its first is %q", y.value(y.kept[0], y.block), x.Name, x.value(x.kept[0], x.block))
 }

@@ -75,10 +75,10 @@ func TestEveryRowIsJoinedOnceAndKeepsItsNumber(t *testing.T) {
 
 	for i, line := range parse(t, j.matchCSV()) {
 		want := truth[i]
-		if i == 7 || i == 9 {
+		if i == 9 {
 			want = []string{want[0], ""}
 		}
-		if truth[i][1] != "3" && !slices.Equal(line[:2], want) {
+		if !slices.Equal(line[:2], want) {
 			t.Errorf("%v, want %v", line, want)
 		}
 	}
@@ -115,7 +115,7 @@ func TestCoefficientsReadBack(t *testing.T) {
 		t.Fatal(err)
 	}
 	b, intercept, err := readCoefficients(save(t, j.coefficientsCSV()), xs, ys)
-	if err != nil || !slices.Equal(b.Data, j.result.Coefficients.Data) || !slices.Equal(intercept, j.result.Intercept) {
+	if err != nil || !slices.Equal(known(linkage.Problem{X: j.x.values, Y: j.y.values, Coefficients: b, Intercept: intercept}).Coefficients.Data, j.fits.ours.Coefficients.Data) {
 		t.Errorf("%v, %v, %v; wrote %s", b, intercept, err, j.coefficientsCSV())
 	}
 }
@@ -129,7 +129,13 @@ func TestFormsOfCoefficients(t *testing.T) {
 			t.Fatal(err)
 		}
 		b, _, err := readCoefficients(save(t, []byte(text)), x, y)
-		return b.Data, err
+		// The matrix follows the file's order; put it in the tables'.
+		sorted := make([]float64, len(b.Data))
+		for k := range b.Data {
+			i, c := k%b.Rows, k/b.Rows
+			sorted[y.terms[c].column*b.Rows+x.terms[i].column] = b.At(i, c)
+		}
+		return sorted, err
 	}
 	for _, text := range []string{
 		"1,2\n3,4\n5,6\n",
@@ -149,7 +155,7 @@ func TestFormsOfCoefficients(t *testing.T) {
 		"1,3,5\n2,4,6\n":                  "are 2×3 and must be 3×2",
 		"1,2\n3\n5,6\n":                   "f.csv:2: 1 coefficients where the lines above have 2",
 		"1,2\n3,inf\n5,6\n":               `f.csv:2: "inf" is not a finite number`,
-		"term,u,v\na,1,2\nb,3,4\nz,5,6\n": "but not c",
+		"term,u,v\na,1,2\nb,3,4\nz,5,6\n": `names "z"`,
 	} {
 		if _, err := read(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v, want %q", text, err, want)

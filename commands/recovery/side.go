@@ -15,17 +15,22 @@ import (
 // A side is X or Y.
 type side struct {
 	*dataset.Table
-	letter  string
-	columns []dataset.Column // this side's own: when one file is split, each side has some
-	chosen  []int            // by the user; nil to go by the roles
-	block   int              // index of the column, or -1
+	letter    string
+	columns   []dataset.Column // this side's own: when one file is split, each side has some
+	chosen    []int            // by the user; nil to go by the roles
+	block, id int              // indices of columns, or -1
+	values    matrix.Dense     // of the terms in the kept rows; NaN for an empty cell
+	terms     []term           // what enters the regression
+
+	onlyHere, repeated []string // IDs that the other file lacks, and that several rows here have
 
 	kept  []int          // the data rows that take part, in order
 	aside map[int]string // why each of the others does not
+	gaps  map[int]string // the first empty cell of each row that takes part without it
 }
 
 func newSide(letter string, t *dataset.Table, source Source) (s *side, err error) {
-	s = &side{Table: t, letter: letter, columns: slices.Clone(t.Columns), block: -1}
+	s = &side{Table: t, letter: letter, columns: slices.Clone(t.Columns), block: -1, id: -1}
 	if source.Columns != "" {
 		if s.chosen, err = t.Choose(source.Columns); err != nil {
 			return nil, err
@@ -44,6 +49,12 @@ func newSide(letter string, t *dataset.Table, source Source) (s *side, err error
 			return nil, err
 		}
 		s.columns[s.block].Role = dataset.Block
+	}
+	if source.ID != "" && source.ID != NoID {
+		if s.id, err = t.Find(source.ID); err != nil {
+			return nil, err
+		}
+		s.columns[s.id].Role = dataset.ID
 	}
 	s.columns = slices.DeleteFunc(s.columns, func(c dataset.Column) bool { return c.Role == dataset.Empty && c.Header == "" })
 	return s, nil
@@ -72,9 +83,13 @@ func (s *side) withRole(roles ...dataset.Role) []dataset.Column {
 	return slices.DeleteFunc(slices.Clone(s.columns), func(c dataset.Column) bool { return !slices.Contains(roles, c.Role) })
 }
 
-func (s *side) used() []dataset.Column { return s.withRole(dataset.Used) }
+func (s *side) used() []dataset.Column { return s.withRole(dataset.Used, dataset.Category) }
 
-// setAside finds the rows that lack a value which the matching needs.
+func (s *side) setRole(index int, role dataset.Role) {
+	s.columns[slices.IndexFunc(s.columns, func(c dataset.Column) bool { return c.Index == index })].Role = role
+}
+
+// setAside settles the terms, and finds the rows that lack all of them, or a block.
 func (s *side) setAside() error {
 	used := s.used()
 	if len(used) == 0 {
@@ -84,22 +99,27 @@ func (s *side) setAside() error {
 		}
 		return s.Errorf(0, "no column of measurements (%s): choose some with --%s-columns", strings.Join(roles, "; "), s.letter)
 	}
-	s.aside = map[int]string{}
-	for _, c := range used {
+	for _, c := range s.withRole(dataset.Used) {
 		if err := s.Check(c); err != nil {
 			return err
 		}
-		for row, v := range c.Values {
-			if math.IsNaN(v) && s.aside[row] == "" {
-				s.aside[row] = s.Gap(row, c)
-			}
-		}
 	}
+	if s.terms == nil {
+		s.terms = s.termsOf(used)
+	}
+	s.aside, s.gaps = map[int]string{}, map[int]string{}
 	for row := range s.Rows {
-		if s.aside[row] == "" && s.block >= 0 && s.Rows[row].Cell(s.block) == "" {
+		empty := func(t term) bool { return math.IsNaN(t.values[row]) }
+		gap := slices.IndexFunc(s.terms, empty)
+		switch {
+		case !slices.ContainsFunc(s.terms, func(t term) bool { return !empty(t) }):
+			s.aside[row] = s.Gap(row, s.Columns[s.terms[gap].column])
+		case s.block >= 0 && s.Rows[row].Cell(s.block) == "":
 			s.aside[row] = s.Gap(row, s.Columns[s.block])
-		}
-		if s.aside[row] == "" {
+		case gap >= 0:
+			s.gaps[row] = s.Gap(row, s.Columns[s.terms[gap].column])
+			fallthrough
+		default:
 			s.kept = append(s.kept, row)
 		}
 	}
@@ -109,23 +129,24 @@ func (s *side) setAside() error {
 	return nil
 }
 
-// blockValue spells a row's block so that 7 is 7.0, and North is north.
-func (s *side) blockValue(row int) string {
-	cell := s.Rows[row].Cell(s.block)
-	if values := s.Columns[s.block].Values; values != nil && !sheet.IsMissing(cell) && math.Abs(values[row]) < 1<<53 {
+// value spells a cell so that 7 is 7.0, and North is north.
+func (s *side) value(row, column int) string {
+	const mostExact = 1 << 53 // of whole numbers in a float64
+	cell := s.Rows[row].Cell(column)
+	if values := s.Columns[column].Values; values != nil && !sheet.IsMissing(cell) && math.Abs(values[row]) < mostExact {
 		return strconv.FormatFloat(values[row], 'f', -1, 64)
 	}
 	return strings.ToLower(cell)
 }
 
-// takeMatrix returns the used columns of the kept rows, and frees the numbers that it copied.
+// takeMatrix returns the terms of the kept rows, and frees the numbers that it copied.
 func (s *side) takeMatrix() matrix.Dense {
-	used := s.used()
-	a := matrix.New(len(s.kept), len(used))
-	for j, c := range used {
+	a := matrix.New(len(s.kept), len(s.terms))
+	for j, t := range s.terms {
 		for k, row := range s.kept {
-			a.Set(k, j, c.Values[row])
+			a.Set(k, j, t.values[row])
 		}
+		s.terms[j].values = nil
 	}
 	for j, c := range s.columns {
 		s.columns[j].Values, s.Columns[c.Index].Values = nil, nil

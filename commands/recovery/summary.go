@@ -2,13 +2,11 @@ package recovery
 
 import (
 	"fmt"
+	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"phaselab/commands/recovery/dataset"
 	"phaselab/internal/linkage"
-	"phaselab/tables"
 )
 
 // A Summary is a recovery in brief. Its counts are of rows of Y.
@@ -24,6 +22,15 @@ type Summary struct {
 	Ambiguous int               `json:"ambiguous"`
 	X         FileSummary       `json:"x"`
 	Y         FileSummary       `json:"y"`
+
+	Outliers   int     `json:"outliers"`
+	StillWrong float64 `json:"still_wrong_at_most"` // a share of the pairs, at 90% confidence
+	// The shares of planted swaps that were put right, that were at least marked unsure, and that were put right between neighbours.
+	SwapsFound          float64   `json:"swaps_found"`
+	SwapsNoticed        float64   `json:"swaps_noticed"`
+	NeighbourSwapsFound float64   `json:"neighbour_swaps_found"`
+	Coefficients        string    `json:"coefficients"` // how they were fitted
+	Findings            []Finding `json:"findings"`
 }
 
 // A FileSummary says how one file was read. Lines are numbered as in a spreadsheet.
@@ -36,7 +43,11 @@ type FileSummary struct {
 	Roles      []RoleGroup `json:"roles"`
 	SetAside   []Gap       `json:"set_aside"`
 	Unmatched  []int       `json:"unmatched_lines"`
+	Gaps       []Gap       `json:"empty_cells"` // the first of each row that takes part
 	Notes      []string    `json:"notes,omitempty"`
+	ID         string      `json:"id_column,omitempty"`
+	OnlyHere   []string    `json:"ids_only_here,omitempty"`
+	Repeated   []string    `json:"ids_repeated,omitempty"`
 }
 
 // A RoleGroup is the columns that have one role.
@@ -46,7 +57,7 @@ type RoleGroup struct {
 	brief   string
 }
 
-// A Gap is a row that was set aside.
+// A Gap is a cell without a value.
 type Gap struct {
 	Line  int    `json:"line"`
 	Cause string `json:"cause"`
@@ -59,16 +70,19 @@ const (
 
 // Summary counts what was found.
 func (j *Join) Summary() Summary {
-	s := Summary{Trusted: j.result.Trusted, Reason: j.result.Reason, Estimator: j.method}
+	r := j.result
+	s := Summary{Trusted: j.trusted(), Reason: j.reason(), Estimator: j.method, StillWrong: r.StillWrong, Coefficients: j.fits.method,
+		SwapsFound: r.Power.Found, SwapsNoticed: r.Power.Noticed, NeighbourSwapsFound: r.Power.FoundNeighbours, Findings: append([]Finding{}, j.findings...)}
 	var spareY []int
 	for _, p := range j.pairs {
 		s.Kept += count(p.status == kept)
 		s.Moved += count(p.status == moved)
 		s.Unsure += count(p.status == unsure)
-		s.Confident += count(p.confidence >= confident)
-		s.Suspect += count(p.suspect)
+		s.Confident += count(p.Confidence >= confident)
+		s.Suspect += count(p.Suspect)
+		s.Outliers += count(p.outlier)
 		s.Ambiguous += count(p.ambiguous)
-		if p.x < 0 {
+		if p.Partner < 0 {
 			spareY = append(spareY, p.y)
 		}
 	}
@@ -76,31 +90,53 @@ func (j *Join) Summary() Summary {
 	return s
 }
 
+// reason says in one clause what was found, or why it is not trusted.
+func (j *Join) reason() string {
+	switch j.result.Verdict {
+	case linkage.NothingToFit:
+		return "nothing can be checked: X or Y does not vary, there are too few rows, or no block has rows in both"
+	case linkage.Unrelated:
+		return "no relation between X and Y holds up on rows left out of the fit: the files are unrelated, or too few rows are still in place to learn from"
+	case linkage.OrderOnly:
+		return "the files share an order, a cycle or a grouping, but nothing ties one row to another"
+	case linkage.MostlyWrong:
+		return "X and Y are related, but most rows may be misplaced, and the relation is too weak to put them right"
+	}
+	misplaced := 0
+	for _, p := range j.pairs {
+		misplaced += count(p.isMisplaced())
+	}
+	switch found := j.result.Power.Found; {
+	case misplaced > 0:
+		return fmt.Sprintf("%d of %d rows of Y were out of place", misplaced, len(j.pairs))
+	case found < linkage.Shown:
+		return fmt.Sprintf("no row is shown to be misplaced, but this is no clean bill: this file would reveal %s of swaps", percent(found))
+	}
+	return "no row is shown to be misplaced"
+}
+
 // markedCollinear returns X with a role of their own for the columns that the fit had no need of.
 func (j *Join) markedCollinear() *side {
-	x, b := *j.x, j.result.Coefficients
-	if j.method != linkage.Alternating || !slices.ContainsFunc(b.Data, func(v float64) bool { return v != 0 }) {
-		return j.x
-	}
+	x, b := *j.x, j.fits.ours.Coefficients
 	x.columns = slices.Clone(x.columns)
-	i := 0
-	for c := range x.columns {
-		if x.columns[c].Role != dataset.Used {
-			continue
-		}
-		needed := false
+	for i, t := range x.terms {
+		needed := j.method != linkage.Alternating || j.result.Verdict == linkage.NothingToFit || t.isLevel
 		for k := range b.Cols {
-			needed = needed || b.At(i, k) != 0
+			needed = needed || b.At(i+1, k) != 0
 		}
-		if i++; !needed {
-			x.columns[c].Role = collinear
+		if !needed {
+			x.setRole(t.column, collinear)
 		}
 	}
 	return &x
 }
 
 func (s *side) summary(spare []int) FileSummary {
-	f := FileSummary{s.Name, s.Tab(), len(s.Rows), s.HeaderLine, append([]int{}, s.Skipped...), s.roles(), []Gap{}, []int{}, s.Notes()}
+	f := FileSummary{File: s.Name, Sheet: s.Tab(), Rows: len(s.Rows), HeaderLine: s.HeaderLine, Skipped: append([]int{}, s.Skipped...),
+		Roles: s.roles(), SetAside: []Gap{}, Unmatched: []int{}, Gaps: []Gap{}, Notes: s.Notes(), OnlyHere: s.onlyHere, Repeated: s.repeated}
+	if s.id >= 0 {
+		f.ID = s.Columns[s.id].Name()
+	}
 	for _, row := range spare {
 		if cause := s.aside[row]; cause != "" {
 			f.SetAside = append(f.SetAside, Gap{s.Rows[row].Line, cause})
@@ -108,86 +144,20 @@ func (s *side) summary(spare []int) FileSummary {
 			f.Unmatched = append(f.Unmatched, s.Rows[row].Line)
 		}
 	}
+	for _, row := range slices.Sorted(maps.Keys(s.gaps)) {
+		f.Gaps = append(f.Gaps, Gap{s.Rows[row].Line, s.gaps[row]})
+	}
 	return f
 }
 
 // roles groups the columns, with the used ones first.
 func (s *side) roles() []RoleGroup {
 	var groups []RoleGroup
-	for _, c := range slices.Concat(s.used(), s.columns) {
+	for _, c := range slices.Concat(s.withRole(dataset.Used), s.used(), s.columns) {
 		if !slices.ContainsFunc(groups, func(g RoleGroup) bool { return g.Role == c.Role }) {
 			columns := s.withRole(c.Role)
 			groups = append(groups, RoleGroup{c.Role, names(columns), dataset.Names(columns)})
 		}
 	}
 	return groups
-}
-
-// Text is the summary for people.
-func (s Summary) Text() string {
-	lines := slices.Concat(s.X.lines("X"), s.Y.lines("Y"), []string{""})
-	verdict := "Trusted"
-	if !s.Trusted {
-		verdict = "NOT TRUSTED"
-	}
-	lines = append(lines,
-		fmt.Sprintf("%s (%s method): %s.", verdict, s.Estimator, strings.TrimSuffix(s.Reason, ".")),
-		fmt.Sprintf("Rows of Y: %d kept, %d moved, %d unsure, %d unmatched, %d set aside.", s.Kept, s.Moved, s.Unsure, len(s.Y.Unmatched), len(s.Y.SetAside)),
-		fmt.Sprintf("Confidence of %v or more: %d. Suspect where they stood: %d. Ambiguous duplicates: %d.", confident, s.Confident, s.Suspect, s.Ambiguous))
-	for i, line := range lines {
-		lines[i] = tables.Printable(line)
-	}
-	return strings.Join(lines, "\n") + "\n"
-}
-
-func (f FileSummary) lines(letter string) []string {
-	const mostGaps = 5
-	title, header := f.File, "no header"
-	if f.Sheet != "" {
-		title += fmt.Sprintf(", sheet %q", f.Sheet)
-	}
-	if f.HeaderLine > 0 {
-		header = fmt.Sprintf("header on line %d", f.HeaderLine)
-	}
-	lines := []string{fmt.Sprintf("%s: %s, %d rows, %s", letter, title, f.Rows, header)}
-	add := func(label, text string) { lines = append(lines, fmt.Sprintf("  %-12s %s", label+":", text)) }
-	for _, group := range f.Roles {
-		if group.Role == dataset.Used {
-			add(fmt.Sprintf("used (%d)", len(group.Columns)), group.brief)
-		} else {
-			add(string(group.Role), group.brief)
-		}
-	}
-	for _, note := range f.Notes {
-		add("note", note)
-	}
-	if len(f.Skipped) > 0 {
-		add("not data", lineList(f.Skipped))
-	}
-	for _, gap := range f.SetAside[:min(len(f.SetAside), mostGaps)] {
-		add("set aside", fmt.Sprintf("line %d: %s", gap.Line, gap.Cause))
-	}
-	if more := len(f.SetAside) - mostGaps; more > 0 {
-		add("set aside", fmt.Sprintf("%d more, listed in the join", more))
-	}
-	if len(f.Unmatched) > 0 {
-		add("unmatched", lineList(f.Unmatched))
-	}
-	return lines
-}
-
-func lineList(lines []int) string {
-	const most = 10
-	var parts []string
-	for _, line := range lines[:min(len(lines), most)] {
-		parts = append(parts, strconv.Itoa(line))
-	}
-	switch list := strings.Join(parts, ", "); {
-	case len(lines) == 1:
-		return "line " + list
-	case len(lines) > most:
-		return fmt.Sprintf("lines %s and %d more", list, len(lines)-most)
-	default:
-		return "lines " + list
-	}
 }

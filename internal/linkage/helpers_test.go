@@ -1,6 +1,7 @@
 package linkage
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -46,6 +47,16 @@ func linear(r *rand.Rand, n, p, m int, noise float64) (pair, matrix.Dense) {
 	return pair{x, y, indices(n)}, b
 }
 
+func pickRows(a matrix.Dense, rows []int) matrix.Dense {
+	picked := matrix.New(len(rows), a.Cols)
+	for k := range a.Cols {
+		for r, i := range rows {
+			picked.Set(r, k, a.At(i, k))
+		}
+	}
+	return picked
+}
+
 // withY keeps the listed rows of Y, in that order.
 func (d pair) withY(rows []int) pair {
 	truth := make([]int, len(rows))
@@ -84,7 +95,8 @@ func (d pair) problem() Problem { return Problem{X: d.x, Y: d.y} }
 // An outcome is a Result, counted against the truth.
 type outcome struct {
 	Result
-	before, right, confident, confidentWrong int
+	partner                                                               []int
+	before, right, shown, shownWrong, confident, confidentWrong, suspects int
 }
 
 func (d pair) solve(t testing.TB, p Problem) outcome {
@@ -94,25 +106,28 @@ func (d pair) solve(t testing.TB, p Problem) outcome {
 		t.Fatal(err)
 	}
 	o, taken := outcome{Result: r}, map[int]bool{}
-	for i, j := range r.Match {
-		if c := r.Confidence[i]; j >= 0 && (taken[j] || !p.allowed(i, j)) || !(c >= 0 && c <= 1) {
+	for i, row := range r.Rows {
+		j, c := row.Partner, row.Confidence
+		if j >= 0 && (taken[j] || p.ifAllowed(i, j) < 0) || !(c >= 0 && c <= 1) {
 			t.Fatalf("row %d has partner %d with confidence %v", i, j, c)
 		}
-		taken[j] = true
-		if d.truth[i] == i {
-			o.before++
-		}
-		if j == d.truth[i] {
-			o.right++
-		}
-		if r.Confidence[i] >= 0.99 {
-			o.confident++
-			if j != d.truth[i] {
-				o.confidentWrong++
-			}
-		}
+		taken[j], o.partner = true, append(o.partner, j)
+		add := func(count *int, yes bool) { *count += int(indicator(yes)) }
+		wrong, trusted := j != d.truth[i], r.Verdict == Trusted
+		add(&o.before, d.truth[i] == i)
+		add(&o.right, !wrong)
+		add(&o.suspects, row.Suspect)
+		add(&o.shown, trusted && c >= Shown)
+		add(&o.shownWrong, trusted && c >= Shown && wrong)
+		add(&o.confident, trusted && c >= 0.99)
+		add(&o.confidentWrong, trusted && c >= 0.99 && wrong)
 	}
 	return o
+}
+
+func (o outcome) String() string {
+	return fmt.Sprintf("verdict %d, right %d from %d, shown %d (%d wrong), confident %d (%d wrong), %d suspects, still wrong %.2f, %+v",
+		o.Verdict, o.right, o.before, o.shown, o.shownWrong, o.confident, o.confidentWrong, o.suspects, o.StillWrong, o.Power)
 }
 
 // blocked shuffles all of Y, and reveals blocks of consecutive rows of X.
@@ -129,7 +144,7 @@ func (d pair) blocked(r *rand.Rand, size int) (pair, Problem) {
 }
 
 type misjoin struct {
-	name, word string // word is what the Reason must say
+	name string
 	pair
 }
 
@@ -142,12 +157,13 @@ func misjoins(d pair) []misjoin {
 		return slices.DeleteFunc(indices(n), func(i int) bool { return slices.Contains(gone, i) })
 	}
 	return []misjoin{
-		{"reversed", "reversed", d.withY(reversed)},
-		{"rotated", "rotated", d.withY(slices.Concat(all[n/3:], all[:n/3]))},
-		{"rotated by one", "rotated", d.withY(slices.Concat(all[1:], all[:1]))},
-		{"first deleted", "shifted", d.withY(all[1:])},
-		{"deleted", "shifted", d.withY(without(n / 3))},
-		{"inserted", "shifted", d.withX(without(n / 3))},
-		{"several", "shifted", d.withY(without(n/10, n/4, n/2)).withX(without(3 * n / 4))},
+		{"reversed", d.withY(reversed)},
+		{"rotated", d.withY(slices.Concat(all[n/3:], all[:n/3]))},
+		{"rotated by one", d.withY(slices.Concat(all[1:], all[:1]))},
+		{"first deleted", d.withY(all[1:])},
+		{"deleted", d.withY(without(n / 3))},
+		{"inserted", d.withX(without(n / 3))},
+		{"reversed stretch", d.withY(slices.Concat(all[:n/3], reversed[n/2:n-n/3], all[n/2:]))},
+		{"several", d.withY(without(n/10, n/4, n/2)).withX(without(3 * n / 4))},
 	}
 }

@@ -1,13 +1,15 @@
 // Package linkage finds which row of Y belongs to which row of X when Y is
-// roughly linear in X and some rows are out of place. It says how sure it is
-// of each row, and whether the matching as a whole can be trusted.
-// docs/recover-method.md describes the method.
+// roughly linear in X and some rows are out of place.
+//
+// A regression proposes (model.go, mixture.go, search.go, order.go). Tests that
+// hold even where the regression is wrong then decide (evidence.go, cycles.go,
+// verdict.go). docs/math/recover-method.md describes both.
 package linkage
 
 import (
-	"errors"
+	"cmp"
+	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"phaselab/internal/numeric/matrix"
@@ -23,156 +25,127 @@ const (
 	Oracle      Estimator = "oracle"      // estimator (9), with given coefficients
 )
 
-// A Problem is two tables of finite numbers, in any units. They may differ in
-// their numbers of rows, and may have constant or collinear columns.
+// A Problem is two tables of finite numbers in any units.
+// They may differ in their numbers of rows, and may have constant or collinear columns.
 type Problem struct {
 	X, Y matrix.Dense
-	// Start gives, for each row of Y, the row of X that it stands beside, or
-	// -1. No row of X may appear twice. Nil pairs the rows in order.
-	Start []int
-	// XBlock and YBlock, unless both are nil, allow only matches of equal ids.
+	// Start gives each row of Y a different row of X, or -1. Nil pairs the rows in order.
+	Start      []int
+	ByID       bool    // Start does not come from the order of the rows, so a difference in their numbers implies no shift
+	BothSorted bool    // each table is sorted by a column, so their ranks agree whatever the pairing
+	Orders     []Order // that the rows of a whole file may have been put in
+	// XBlock and YBlock, unless both are nil, number the blocks from 0. Rows match only within a block.
 	XBlock, YBlock []int
 	Estimator      Estimator
 	// Coefficients (X.Cols × Y.Cols) and Intercept (nil for zero) are for Oracle.
 	Coefficients matrix.Dense
 	Intercept    []float64
-	// Jobs limits the goroutines at work; 0 means 1. It never changes the result.
-	Jobs int
-}
-
-// A Result is a matching and the evidence for it. Every slice but Intercept
-// has an entry for each row of Y.
-type Result struct {
-	Match      []int     // the row of X, or -1
-	Confidence []float64 // the probability that Match is right; 0 where it is -1
-	// Suspect marks rows that do not belong beside their Start partner, whether
-	// or not a new one was identified.
-	Suspect []bool
-	// Stays marks rows of a trusted result that very likely belong beside their
-	// Start partner, going by the share of rows that was found to be out of place.
-	// Confidence assumes a larger share, and in a narrow file can be far lower.
-	Stays []bool
-	// Ambiguous marks rows that have a duplicate, or whose match has one. Where
-	// ties are commonplace, they do not count against a row that Stays.
-	Ambiguous []bool
-	// Y ≈ X·Coefficients + Intercept, in the data's units, corrected for the
-	// rows that are out of place. Redundant columns of X get zeros.
-	Coefficients matrix.Dense
-	Intercept    []float64
-	// MisfitBefore and MisfitAfter are the root mean square residuals beside the
-	// Start and Match partners, in units of the noise: near 1 for a true pair,
-	// and NaN with no partner.
-	MisfitBefore, MisfitAfter []float64
-	Moved                     float64 // the estimated share of Start's pairs that are wrong
-	Trusted                   bool
-	Reason                    string // what was found, or why it is not trusted
+	MovedShare   float64           // if positive, the share of Start's pairs that is known to be wrong
+	Jobs         int               // goroutines at work; it never changes the result
+	Progress     func(step string) // if not nil, is told of each step as it begins
 }
 
 // Limits on the size of a Problem.
 const (
-	MaxRows    = 100_000    // of either table; time grows with the product of the two
+	MinRows    = 6          // of either table, for Alternating
+	MaxRows    = 100_000    // of either table
 	MaxColumns = 2_000      // of either table
 	MaxCells   = 20_000_000 // of both together
 )
 
-// spareRows is how many more pairs than columns of X a regression needs.
-const spareRows = 5
-
-// ErrTooLarge is wrapped by the error for a Problem beyond the limits.
-var ErrTooLarge = errors.New("too large")
-
-// A TooFewRowsError means that any matching would fit, so none can be found.
-type TooFewRowsError struct {
-	Rows    int // of the shorter table
-	Columns int // of X
-	Need    int // the fewest rows that would do
-}
-
-func (e *TooFewRowsError) Error() string {
-	return fmt.Sprintf("too few rows for the columns: X has %d columns, which takes at least %d rows, and there are %d",
-		e.Columns, e.Need, e.Rows)
-}
-
-// Check reports whether Alternating accepts an X of nx×p and a Y of ny×m.
-// The other methods fit nothing in order to match, and accept fewer rows.
-func Check(nx, ny, p, m int) error {
+// CheckSize reports whether an X of nx×p and a Y of ny×m are within the upper limits.
+func CheckSize(nx, ny, p, m int) error {
 	switch {
-	case min(nx, ny, p, m) < 1:
-		return errors.New("both X and Y must have a row and a column")
 	case max(nx, ny) > MaxRows:
-		return fmt.Errorf("%w: %d rows, and the limit is %d", ErrTooLarge, max(nx, ny), MaxRows)
+		return fmt.Errorf("too large: %d rows, and the limit is %d", max(nx, ny), MaxRows)
 	case max(p, m) > MaxColumns:
-		return fmt.Errorf("%w: %d columns, and the limit is %d", ErrTooLarge, max(p, m), MaxColumns)
+		return fmt.Errorf("too large: %d columns, and the limit is %d", max(p, m), MaxColumns)
 	case nx*p+ny*m > MaxCells:
-		return fmt.Errorf("%w: %d cells, and the limit is %d", ErrTooLarge, nx*p+ny*m, MaxCells)
-	case min(nx, ny) < p+spareRows:
-		return &TooFewRowsError{Rows: min(nx, ny), Columns: p, Need: p + spareRows}
+		return fmt.Errorf("too large: %d cells, and the limit is %d", nx*p+ny*m, MaxCells)
 	}
 	return nil
 }
 
-// validated returns p with its defaults filled in.
-func (p Problem) validated() (Problem, error) {
-	if p.Estimator == "" {
-		p.Estimator = Alternating
+// Check is CheckSize for Match, which cannot recover every row unless the rows determine the regression.
+func Check(nx, ny, p, m int) error {
+	if err := CheckSize(nx, ny, p, m); err != nil || min(nx, ny) >= p-1+MinRows {
+		return err
 	}
-	p.Jobs = max(p.Jobs, 1)
-	var few *TooFewRowsError
-	if err := Check(p.X.Rows, p.Y.Rows, p.X.Cols, p.Y.Cols); err != nil && (p.Estimator == Alternating || !errors.As(err, &few)) {
-		return p, err
+	return fmt.Errorf("too few rows for the columns: X has %d columns, which takes at least %d rows, and there are %d", p, p-1+MinRows, min(nx, ny))
+}
+
+// Match returns the partner that alternation proposes for each row of Y, or -1, before any caution.
+// It takes rows to have moved at random, and so does not search their order.
+func Match(ctx context.Context, p Problem) (partner []int, err error) {
+	defer catch(&err)
+	s := newSolver(ctx, p.withDefaults(), view{})
+	if s.isEmpty() {
+		return s.Start, nil
 	}
-	switch {
-	case p.Estimator != Alternating && p.Estimator != Paper && p.Estimator != Oracle:
-		return p, fmt.Errorf("unknown method %q", p.Estimator)
-	case !finite(p.X) || !finite(p.Y):
-		return p, errors.New("both X and Y must hold finite numbers")
-	case (p.XBlock != nil || p.YBlock != nil) && (len(p.XBlock) != p.X.Rows || len(p.YBlock) != p.Y.Rows):
-		return p, errors.New("every row of X and Y needs a block, or none")
-	case p.Start != nil && len(p.Start) != p.Y.Rows:
-		return p, fmt.Errorf("the starting pairing has %d rows, and Y has %d", len(p.Start), p.Y.Rows)
+	b := s.settle(s.Start, s.plantedClique(s.Start), nil)
+	if b.logLikelihood < 0 {
+		return s.Start, nil
 	}
-	if p.Estimator == Oracle {
-		b := p.Coefficients
-		if b.Rows != p.X.Cols || b.Cols != p.Y.Cols || p.Intercept != nil && len(p.Intercept) != p.Y.Cols {
-			return p, fmt.Errorf("the coefficients are %d×%d, and must be %d×%d with an intercept for every column or none",
-				b.Rows, b.Cols, p.X.Cols, p.Y.Cols)
-		}
-		if !finite(b) || !finite(column(p.Intercept)) {
-			return p, errors.New("the coefficients must be finite numbers")
-		}
+	return s.alternate(b, b.model).partner, nil
+}
+
+// A failure unwinds a search that was cancelled, or whose arithmetic broke down, to Match or Solve.
+type failure struct{ error }
+
+func must(err error) {
+	if err != nil {
+		panic(failure{err})
 	}
-	if p.Start == nil {
+}
+
+func catch(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case failure:
+		*err = r.error
+	default:
+		panic(r)
+	}
+}
+
+// withDefaults also drops the starting pairs that the blocks forbid.
+func (p Problem) withDefaults() Problem {
+	p.Estimator, p.Jobs = cmp.Or(p.Estimator, Alternating), max(p.Jobs, 1)
+	if p.Progress == nil {
+		p.Progress = func(string) {}
+	}
+	if p.Start = slices.Clone(p.Start); p.Start == nil {
 		p.Start = filled(p.Y.Rows, -1)
-		for i := range min(p.X.Rows, p.Y.Rows) {
-			p.Start[i] = i
-		}
+		copy(p.Start, indices(p.X.Rows))
 	}
-	taken := make([]bool, p.X.Rows)
-	for _, j := range p.Start {
-		if j < -1 || j >= p.X.Rows || j >= 0 && taken[j] {
-			return p, fmt.Errorf("the starting pairing repeats row %d of X, or there is no such row", j)
-		}
-		if j >= 0 {
-			taken[j] = true
-		}
+	for i, j := range p.Start {
+		p.Start[i] = p.ifAllowed(i, j)
 	}
-	return p, nil
+	return p
 }
 
-func finite(a matrix.Dense) bool {
-	for j := range a.Cols {
-		for _, v := range a.Col(j) {
-			if math.IsNaN(v) || math.IsInf(v, 0) {
-				return false
-			}
-		}
+// A block is rows of X and Y that may match one another.
+type block struct{ x, y []int }
+
+// split returns the blocks that have rows on both sides.
+func (p Problem) split() []block {
+	if p.XBlock == nil {
+		return []block{{indices(p.X.Rows), indices(p.Y.Rows)}}
 	}
-	return true
+	blocks := make([]block, max(slices.Max(p.XBlock), slices.Max(p.YBlock))+1)
+	for j, id := range p.XBlock {
+		blocks[id].x = append(blocks[id].x, j)
+	}
+	for i, id := range p.YBlock {
+		blocks[id].y = append(blocks[id].y, i)
+	}
+	return slices.DeleteFunc(blocks, func(b block) bool { return b.x == nil || b.y == nil })
 }
 
-// column views v as a matrix of one column.
-func column(v []float64) matrix.Dense {
-	return matrix.Dense{Rows: len(v), Cols: 1, Stride: len(v), Data: v}
+// ifAllowed returns j, or -1 if row i of Y is in another block.
+func (p Problem) ifAllowed(i, j int) int {
+	if j >= 0 && p.XBlock != nil && p.XBlock[j] != p.YBlock[i] {
+		return -1
+	}
+	return j
 }
-
-func filled[T any](n int, value T) []T { return slices.Repeat([]T{value}, n) }

@@ -2,251 +2,188 @@ package linkage
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"math/bits"
-	"math/cmplx"
 	"slices"
 
+	"gonum.org/v1/gonum/cmplxs"
 	"gonum.org/v1/gonum/dsp/fourier"
+	"gonum.org/v1/gonum/floats"
 
+	"phaselab/internal/numeric/matrix"
 	"phaselab/internal/numeric/vector"
 )
 
-// A line pairs row i of Y with row i+offset of X, or if reversed, offset-i.
+const (
+	// An order is first screened by the correlations of so many coordinates of X and of Y, at most.
+	screenX, screenY = 32, 8
+	mostLines        = 8 // shifts and reversals that pass the screen
+)
+
+// An Order is a way in which the rows of a whole file get rearranged.
+type Order struct {
+	Name   string
+	Places []int // by row of Y: the row whose given partner it should have
+}
+
+// slots lists the rows of X in the order of their given partners, and then those that have none.
+type slots []int
+
+func (s *solver) slots() slots {
+	if s.ByID {
+		return s.Start
+	}
+	rows, _ := paired(s.Start)
+	list := slices.Clone(s.Start[:slices.Max(append(rows, -1))+1])
+	for j, i := range holders(s.Start, s.X.Rows) {
+		if i < 0 {
+			list = append(list, j)
+		}
+	}
+	return list
+}
+
+// A line pairs row i of Y with slot i+offset, counting from the end if it is reversed.
 type line struct {
 	reversed bool
 	offset   int
 }
 
-// partner is the row of X that l gives row i of Y, or -1.
-func (s *solver) partner(l line, i int) int {
-	j := l.offset + i
+func (l line) compare(other line) int {
+	return cmp.Or(cmp.Compare(indicator(l.reversed), indicator(other.reversed)), l.offset-other.offset)
+}
+
+// at returns the row of X that a line gives row i of Y, or -1.
+func (s slots) at(l line, i int) int {
+	t := i + l.offset
 	if l.reversed {
-		j = l.offset - i
+		t = len(s) - 1 - t
 	}
-	if j < 0 || j >= s.X.Rows || !s.allowed(i, j) {
+	if t < 0 || t >= len(s) {
 		return -1
 	}
-	return j
+	return s[t]
 }
 
-// scanLines returns up to eight lines along which X and Y are correlated
-// beyond chance, best first. It tries them all at once by FFT, on a few columns.
-func (s *solver) scanLines() []line {
-	nx, ny := s.X.Rows, s.Y.Rows
-	budget := 64 + nx/8
-	m := min(s.y.Rows, 8)
-	p := min(s.x.Rows-1, budget/m, 256/m)
-	if s.Estimator == Oracle {
-		p = m
-	}
+// findLines returns the lines along which x and y are correlated beyond chance, best first. It tries them
+// all at once by FFT, on the steps from row to row, in which groups and trends do not show.
+func findLines(x, y matrix.Dense, slots slots) []line {
+	nx, ny := len(slots), y.Cols
 	size := 1 << bits.Len(uint(nx+ny-1))
-	fft, series := fourier.NewFFT(size), make([]float64, size)
-	spectrum := func(n int, at func(i int) float64) []complex128 {
+	fft, series, cross := fourier.NewFFT(size), make([]float64, size), make([]complex128, size/2+1)
+	spectrum := func(a matrix.Dense, k, rows int, at func(int) int) []complex128 {
 		clear(series)
-		for i := range n {
-			series[i] = clamp(at(i), -3, 3)
+		for t := range rows {
+			if above, j := at(max(0, t-1)), at(t); above >= 0 && j >= 0 {
+				series[t] = a.At(k, j) - a.At(k, above)
+			}
 		}
-		scale := math.Sqrt(float64(n) / (vector.SquaredNorm(series) + 1e-300))
-		for i := range n {
-			series[i] *= scale
-		}
+		vector.Scale(series, math.Sqrt(float64(rows)/(vector.SquaredNorm(series)+tiny)))
 		return fft.Coefficients(nil, series)
 	}
-	ys := make([][]complex128, m)
-	for b := range ys {
-		ys[b] = spectrum(ny, func(i int) float64 { return s.y.At(b, i) })
+	var ys [][]complex128
+	for k := range y.Rows {
+		ys = append(ys, spectrum(y, k, ny, func(i int) int { return i }))
 	}
-	forward, backward, mixed := make([]float64, size), make([]float64, size), make([]complex128, size/2+1)
-	accumulate := func(power []float64) {
-		for k, v := range fft.Sequence(series, mixed) {
-			power[k] += v * v / float64(size*size)
-		}
-	}
-	for a := range p {
-		x := spectrum(nx, func(j int) float64 { return s.x.At(a, j) })
-		for _, y := range ys {
-			for k := range mixed {
-				mixed[k] = x[k] * cmplx.Conj(y[k])
+	height := map[line]float64{}
+	for _, reversed := range []bool{false, true} {
+		power := make([]float64, size)
+		for k := range x.Rows {
+			xs := spectrum(x, k, nx, func(t int) int { return slots.at(line{reversed, 0}, t) })
+			for _, y := range ys {
+				for t, v := range fft.Sequence(series, cmplxs.MulConjTo(cross, xs, y)) {
+					power[t] += v * v / float64(size*size)
+				}
 			}
-			accumulate(forward)
-			for k := range mixed {
-				mixed[k] = x[k] * y[k]
+		}
+		for offset := MinRows - ny; offset <= nx-MinRows; offset++ {
+			// Chernoff's bound on the tail of a chi-squared, against the number of lines.
+			overlap, freedom := min(nx-offset, ny+offset, nx, ny), float64(x.Rows*y.Rows)
+			ratio := power[(offset+size)%size] / float64(overlap) / freedom
+			if ratio > 1 && freedom/2*(ratio-1-math.Log(ratio)) > math.Log(float64(size)) {
+				height[line{reversed, offset}] = ratio
 			}
-			accumulate(backward)
 		}
 	}
-	type peak struct {
-		line
-		height float64
-	}
-	var peaks []peak
-	freedom := float64(p * m)
-	consider := func(l line, power float64, overlap int) {
-		// Chernoff's bound on the tail of a chi-squared, against the number of lines.
-		ratio := power / float64(overlap) / freedom
-		if overlap >= min(nx, ny)/5 && ratio > 1 && freedom/2*(ratio-1-math.Log(ratio)) > math.Log(float64(size))+3 {
-			peaks = append(peaks, peak{l, ratio})
-		}
-	}
-	for k := range nx + ny - 1 {
-		overlap, offset := min(k+1, nx, ny, nx+ny-1-k), k-(ny-1)
-		consider(line{false, offset}, forward[(offset+size)%size], overlap)
-		consider(line{true, k}, backward[k], overlap)
-	}
-	slices.SortStableFunc(peaks, func(a, b peak) int { return cmp.Compare(b.height, a.height) })
-	var lines []line
-	for _, p := range peaks[:min(len(peaks), 8)] {
-		lines = append(lines, p.line)
-	}
-	return lines
+	lines := slices.SortedFunc(maps.Keys(height), func(a, b line) int { return cmp.Or(cmp.Compare(height[b], height[a]), a.compare(b)) })
+	return lines[:min(len(lines), mostLines)]
 }
 
-// wrongInRuns reports that the wrong pairs lie together, as after a shift.
-func (a *anchor) wrongInRuns() bool {
-	changes := 0.0
-	for i := 1; i < len(a.weight); i++ {
-		changes += math.Abs(a.weight[i] - a.weight[i-1])
-	}
-	return changes < a.kept*(1-a.kept)*float64(len(a.weight))/2
-}
-
-// reorder returns an anchor that follows a shift, rotation or reversal of the
-// rows, if one explains the data clearly better than Start does.
-func (s *solver) reorder(start *anchor) (*anchor, error) {
-	lines, base, a := s.scanLines(), line{}, start
-	if len(lines) > 0 && lines[0] != base {
-		partner := make([]int, s.Y.Rows)
+// reorder returns the baseline that explains the data best: start, one of the Orders, or a path of shifts and reversals.
+func (s *solver) reorder(start *baseline) *baseline {
+	slots, n := s.slots(), s.Y.Rows
+	x := s.x.Block(0, 0, min(max(1, s.x.Rows-1), screenX), s.X.Rows)
+	y := s.y.Block(0, 0, min(s.y.Rows, screenY), n)
+	// Only the order that correlates best gets a fit of its own.
+	lines, likeliest := append(findLines(x, y, slots), line{}), Order{}
+	highest := 0.0
+	try := func(name string, at func(i int) int) {
+		partner := make([]int, n)
 		for i := range partner {
-			partner[i] = s.partner(lines[0], i)
+			partner[i] = s.ifAllowed(i, at(i))
 		}
-		along, err := s.anchorAt(partner)
-		if err != nil {
-			return nil, err
-		}
-		if along.evidence > start.evidence {
-			base, a = lines[0], along
+		rows, partners := paired(partner)
+		if correlation := vector.SquaredNorm(s.product(pick(x, partners).N(), pick(y, rows).T()).Data); correlation > highest {
+			likeliest, highest = Order{name, partner}, correlation
 		}
 	}
-	if a.evidence < minEvidence/2 {
-		return start, nil
+	try("", func(i int) int { return s.Start[i] })
+	try("", func(i int) int { return slots.at(lines[0], i) })
+	for _, o := range s.Orders {
+		try(o.Name, func(i int) int { return s.Start[o.Places[i]] })
 	}
-	states, best, highest := s.linesNear(base, lines), start, start.evidence+minEvidence
-	for range 4 {
-		partner, sure, cost := s.follow(states, a)
-		if slices.Equal(partner, a.partner) && (a == start || a == best) {
-			break
+	// A short stretch shows best among the misfits, and against the predictions.
+	misfits := gather(start.y.Block(0, 0, 1, n), indices(n), func(i int) float64 { return 1 - start.weight[i] })
+	best := s.followShifts(start, slots, append(lines, findLines(start.fitted.Block(0, 0, 1, s.X.Rows), misfits, slots)...))
+	if likeliest.Places != nil && !slices.Equal(likeliest.Places, s.Start) {
+		if b := s.baselineAt(likeliest.Places); likeliest.Name == "" {
+			best = bestOf(best, s.followShifts(b, slots, lines))
+		} else if s.isSharp(b.model, b.partner, slots, 0, n) {
+			best = bestOf(best, b.describedAs(likeliest.Name, math.Log(float64(len(s.Orders))), b.certainty))
 		}
-		var err error
-		if a, err = s.settle(partner, s.mix(partner, a.model).weight, a.model); err != nil {
-			return nil, err
-		}
-		if a.sure, a.cost, a.evidence = sure, cost, a.evidence-cost; a.evidence <= highest {
-			break
-		}
-		best, highest = a, a.evidence
 	}
-	return best, nil
+	if len(slots) != n && (best.score < significant || sum(best.weight) < Shown*float64(min(n, len(slots)))) {
+		best = bestOf(best, s.followShifts(s.findSubset(slots), slots, []line{{}}))
+	}
+	return s.prefer(best, start)
 }
 
-// linesNear lists, in order of offset, the lines that a path may use: those
-// near base or the files' ends, those found by the scan, and their wraps.
-func (s *solver) linesNear(base line, found []line) []line {
-	const margin, widest = 12, 150
-	nx, ny := s.X.Rows, s.Y.Rows
-	first, last := 0, nx-ny
-	if base.reversed {
-		first, last = nx-1, ny-1
+// prefer returns path if it beats start beyond luck. Otherwise it returns start, less certain where they differ.
+func (s *solver) prefer(path, start *baseline) *baseline {
+	if path.score > start.score+significant && !slices.Equal(path.partner, s.Start) {
+		return path
 	}
-	offsets := []int{first, last, base.offset - nx, base.offset + nx, base.offset - ny, base.offset + ny}
-	low := max(min(first, last, base.offset), base.offset-widest) - margin
-	high := min(max(first, last, base.offset), base.offset+widest) + margin
-	for offset := low; offset <= high; offset++ {
-		offsets = append(offsets, offset)
-	}
-	for _, l := range found {
-		if l.reversed == base.reversed {
-			offsets = append(offsets, l.offset)
+	for i, j := range path.partner {
+		if j != s.Start[i] {
+			path.certainty[i] = 1 - path.certainty[i]
 		}
 	}
-	slices.Sort(offsets)
-	var lines []line
-	for _, offset := range slices.Compact(offsets) {
-		lines = append(lines, line{base.reversed, offset})
+	if sum(path.certainty) > float64(s.Y.Rows)/2 { // a path wanders everywhere when neighbours cannot be told apart, and says nothing
+		start.certainty = path.certainty
 	}
-	return lines
+	return start
 }
 
-// follow runs a hidden Markov chain down the rows of Y. Its state is the line,
-// which seldom changes, and then mostly by one. It returns each row's likeliest
-// partner, how likely that is, and the cost in nats of describing the path.
-func (s *solver) follow(states []line, a *anchor) (partner []int, sure []float64, cost float64) {
-	n, count := s.Y.Rows, len(states)
-	step := min(0.1, float64(1+min(abs(s.X.Rows-n), n/20))/float64(n)) / 2
-	jump := 1 / float64(n*count)
-	advance := func(to, from []float64) {
-		total := sum(from)
-		for k := range to {
-			near := 0.0
-			if k > 0 && states[k-1].offset == states[k].offset-1 {
-				near += from[k-1]
-			}
-			if k+1 < count && states[k+1].offset == states[k].offset+1 {
-				near += from[k+1]
-			}
-			to[k] = ((1-2*step)*from[k]+step*near)/total + jump
-		}
-	}
-	kept := clamp(a.kept, 0.5, 0.99)
-	emission, forward := make([]float32, n*count), make([]float32, n*count)
-	belief, next := filled(count, 1.0), make([]float64, count)
-	for i := range n {
-		advance(next, belief)
-		for k, l := range states {
-			ratio := 0.5 // a row with no partner is a little worse than one that says nothing
-			if j := s.partner(l, i); j >= 0 {
-				ratio = kept*odds(min(a.model.logRatio(i, a.model.distance(i, j)), 60)) + 1 - kept
-			}
-			belief[k] = next[k] * ratio
-			emission[i*count+k], forward[i*count+k] = float32(ratio), float32(belief[k])
-		}
-	}
-	partner, sure = make([]int, n), make([]float64, n)
-	path, holder := make([]int, n), filled(s.X.Rows, -1)
-	belief = filled(count, 1.0)
-	for i := n - 1; i >= 0; i-- {
-		advance(next, belief)
-		for k := range states {
-			belief[k] = next[k] * float64(emission[i*count+k])
-			next[k] *= float64(forward[i*count+k])
-		}
-		path[i] = slices.Index(next, slices.Max(next))
-		partner[i], sure[i] = s.partner(states[path[i]], i), next[path[i]]/sum(next)
-		if i+1 < n && path[i] != path[i+1] {
-			if abs(path[i]-path[i+1]) == 1 {
-				cost -= math.Log(step)
-			} else {
-				cost -= math.Log(jump)
-			}
-		}
-		j := partner[i]
-		if j < 0 {
-			continue
-		}
-		// An inserted row and its neighbour claim one partner; the better fit has it.
-		winner := i
-		if rival := holder[j]; rival >= 0 {
-			loser := rival
-			fit := func(i int) float64 { return float64(emission[i*count+path[i]]) }
-			if fit(rival) > fit(i) {
-				winner, loser = rival, i
-			}
-			partner[loser] = -1
-			sure[winner] *= fit(winner) / (fit(winner) + fit(loser))
-		}
-		holder[j] = winner
-	}
-	return partner, sure, cost + math.Log(float64(2*n))
+func bestOf(candidates ...*baseline) *baseline {
+	return slices.MaxFunc(candidates, func(a, b *baseline) int { return cmp.Compare(a.score, b.score) })
 }
 
-func abs(v int) int { return max(v, -v) }
+func (b *baseline) describedAs(order string, cost float64, certainty []float64) *baseline {
+	b.order, b.cost, b.score, b.certainty = order, cost, b.score-cost, certainty
+	return b
+}
+
+// reorderSteps looks for shifts in the steps from each row to the next. Where the rows change
+// smoothly, a shift by one leaves them near their partners, but not their steps.
+func (s *solver) reorderSteps(start *baseline) *baseline {
+	p, steps := s.Problem, func(to, from []float64) { floats.SubTo(to[1:], from[1:], from[:len(from)-1]) }
+	p.X, p.Y, p.Intercept = mapColumns(p.X, steps), mapColumns(p.Y, steps), nil
+	other := newSolver(s.ctx, p, view{})
+	given := other.baselineAt(s.Start)
+	if b := other.prefer(other.followShifts(given, s.slots(), []line{{}}), given); b != given {
+		return s.refit(b.partner, start.model).describedAs("", b.cost, b.certainty)
+	}
+	start.certainty = given.certainty
+	return start
+}

@@ -5,236 +5,176 @@ import (
 	"math"
 	"slices"
 
-	"phaselab/internal/numeric/isa"
-	"phaselab/internal/numeric/linalg"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"phaselab/internal/numeric/fdr"
 	"phaselab/internal/numeric/matrix"
 	"phaselab/internal/numeric/vector"
 )
 
-// Match returns the matching of Solve, without the evidence.
-func Match(ctx context.Context, p Problem) ([]int, error) {
-	p, err := p.validated()
-	if err != nil {
-		return nil, err
-	}
-	if p.Estimator != Alternating {
-		return p.matchAsPrinted(ctx)
-	}
-	_, found, err := find(ctx, p, nil)
-	return found.match, err
+// A Result is a matching and the evidence for it.
+type Result struct {
+	Rows       []Row // of Y
+	Verdict    Verdict
+	Order      string  // the name of the Order that was found, if any
+	StillWrong float64 // an upper bound, at 90% confidence, on the share of the pairs that are wrong
+	Power      Power
+	// Misfit is the root mean square residual of a pair in units of the noise: near 1 if it is true. It is nil with NothingToFit.
+	Misfit func(yRow, xRow int) float64
 }
 
-// Solve matches the rows and weighs the evidence. Where Alternating finds no
-// relation at all, it leaves the rows as they stand.
-func Solve(ctx context.Context, p Problem) (Result, error) {
-	p, err := p.validated()
-	if err != nil {
-		return Result{}, err
-	}
-	var printed []int
-	if p.Estimator != Alternating {
-		if printed, err = p.matchAsPrinted(ctx); err != nil {
-			return Result{}, err
+// A Row is what was found for one row of Y. Rows of X are -1 where there is none.
+type Row struct {
+	Partner      int
+	Confidence   float64 // the probability that Partner is right
+	Suspect      bool    // its given partner is shown to be wrong
+	Best, Second int     // the rows of X that fit it best, whoever holds them
+}
+
+// Thresholds that are not error rates.
+const (
+	OutlierMisfit = 3   // the misfit that marks an outlier
+	cheapSearch   = 5e7 // pairs; a larger file is searched only if its model could tell the misfits apart
+)
+
+// Solve matches the rows and weighs the evidence. Under Alternating, a row
+// leaves its given partner only as part of a change that luck cannot explain.
+func Solve(ctx context.Context, p Problem) (r Result, err error) {
+	defer catch(&err)
+	s := newSolver(ctx, p.withDefaults(), view{})
+	printed := s.matchAsPrinted()
+	if s.isEmpty() {
+		r = Result{Verdict: NothingToFit, StillWrong: 1}
+		for _, j := range printed {
+			r.Rows = append(r.Rows, Row{Partner: j, Best: -1, Second: -1})
 		}
+		return r, nil
 	}
-	s, found, err := find(ctx, p, printed)
-	if err != nil {
-		return Result{}, err
+	s.Progress("learning the relation")
+	start := s.baselineAt(s.Start)
+	other, b := s.bestView(start)
+	if r = other.audit(b, printed); r.Verdict == Trusted || other == s {
+		return r, nil
 	}
-	if printed != nil {
-		found.match = printed
+	// The view was chosen on the given pairs, of which too few may be right to choose by.
+	if plain := s.audit(start, printed); plain.Verdict == Trusted && plain.StillWrong < r.StillWrong/2 {
+		return plain, nil
 	}
-	return s.report(found), nil
+	return r, nil
 }
 
-// A solver is a Problem in whitened coordinates.
-type solver struct {
-	Problem
-	ctx    context.Context
-	work   *linalg.Workspace
-	blocks []block
-	twins  duplicates
-	// x ends with a coordinate of ones, for the intercept; for Oracle it holds
-	// the predictions instead. The rows of X are followed by the blocks' means.
-	x           matrix.Dense
-	y, yDamped  matrix.Dense
-	xVariance   float64   // summed over the coordinates
-	logMarginal []float64 // the log density of each row of Y on its own
+// audit corrects the order of the rows, then swaps of neighbours, then single rows, and judges the outcome.
+func (s *solver) audit(start *baseline, printed []int) Result {
+	s.Progress("trying the order of the rows")
+	b := s.reorder(start)
+	if b == start && !s.ByID && b.meanSeparation(1) < sum(b.fittedSize)/float64(s.X.Rows) { // half of what it is in a random order
+		b = s.reorderSteps(start)
+	}
+	related := s.isRelated(b)
+	b, g := s.moveRows(s.undoNeighbourSwaps(b), printed)
+	s.Progress("weighing the evidence")
+	if related = related || s.beatsAnyFit(b); !related && s.Estimator == Alternating {
+		b, g = start, nil
+	}
+	r := s.report(b, g)
+	switch {
+	case !related:
+		r.Verdict = Unrelated
+	case r.StillWrong > 0.5:
+		r.Verdict = MostlyWrong
+	case b.sharesOnlyOrder():
+		r.Verdict = OrderOnly
+	}
+	return r
 }
 
-// damping is the ridge on correlations in whitening. In real tables, directions
-// of little variance are mostly noise.
-const damping = 1
-
-func newSolver(ctx context.Context, p Problem) *solver {
-	s := &solver{Problem: p, ctx: ctx, work: linalg.New(isa.Default()), blocks: p.split(),
-		twins: duplicates{countCopies(p.X, p.XBlock), countCopies(p.Y, p.YBlock)}}
-	y := standardiseRobustly(s.work, p.Y)
-	// With as many coordinates as rows, whitening would put all rows equally far apart.
-	whitener := y.whitener(s.work, 0, max(1, p.Y.Rows/2))
-	if whitener.Rows == 0 {
-		return s
-	}
-	s.y = product(s.work, whitener.N(), y.rows.N())
-	s.yDamped = product(s.work, y.whitener(s.work, damping, p.Y.Cols).N(), y.rows.N())
-	s.logMarginal = squaredLengths(s.y)
-	marginal := fitStudent(s.y.Rows, s.logMarginal, filled(p.Y.Rows, 1.0))
-	for i, squared := range s.logMarginal {
-		s.logMarginal[i] = marginal.logDensity(squared)
-	}
-	if p.Estimator == Oracle {
-		fitted := p.predict(s.work)
-		for k := range fitted.Cols {
-			for j, v := range fitted.Col(k) {
-				fitted.Set(j, k, (v-y.mean[k])/y.scale[k])
+// moveRows alternates from each model that is worth it, until some cycles are accepted. It returns the graph that found them.
+func (s *solver) moveRows(b *baseline, printed []int) (*baseline, *graph) {
+	for _, m := range s.startingModels(b, printed) {
+		p := s.alternate(b, m)
+		partner, e, highest := b.partner, p.last, math.Inf(-1)
+		for _, judge := range []evidence{p.last, p.first} { // refitting to the guesses can spoil a model as well as sharpen it
+			for i, far := range s.newEvidence(judge.model).profiles { // make up for the rows that a window left out
+				judge.profiles[i].logTotal = max(judge.profiles[i].logTotal, far.logTotal)
+			}
+			if accepted, score := s.acceptCycles(b, p.partner, judge); score > highest && !slices.Equal(accepted, b.partner) {
+				partner, e, highest = accepted, judge, score
 			}
 		}
-		s.x = product(s.work, whitener.N(), fitted.T())
-		return s
+		if s.Estimator != Alternating {
+			partner, e = printed, p.last
+		} else if slices.Equal(partner, b.partner) {
+			continue
+		}
+		moved := &baseline{pairing: pairing{partner: partner}, evidence: e, order: b.order, cost: b.cost + s.luck(b.partner, partner), certainty: p.graph.probabilities(partner)}
+		for i, j := range partner {
+			if j == b.partner[i] {
+				moved.certainty[i] = min(moved.certainty[i], b.certainty[i])
+			}
+		}
+		return moved, p.graph
 	}
-	x := standardiseRobustly(s.work, p.X)
-	if whitener = x.whitener(s.work, damping, p.X.Cols); whitener.Rows == 0 {
-		return s
+	return b, nil
+}
+
+// startingModels are the baseline's, and those that need no right pair: from the oracle's matching, or the blocks' means.
+func (s *solver) startingModels(b *baseline, printed []int) (models []*model) {
+	if s.Estimator == Oracle {
+		return append(models, s.fitAll(printed))
 	}
-	s.x = matrix.New(whitener.Rows+1, p.X.Rows+len(s.blocks))
-	s.work.Mul(s.x.Block(0, 0, whitener.Rows, p.X.Rows), whitener.N(), x.rows.N())
-	s.xVariance = min(float64(whitener.Rows), vector.SquaredNorm(s.x.Data)/float64(p.X.Rows))
-	for j := range p.X.Rows {
-		s.x.Set(whitener.Rows, j, 1)
+	// To be told from k others, a pair needs about log(k/e) nats, and refitting may add one.
+	right, n := sum(b.weight), float64(s.Y.Rows)
+	if s.pairs < cheapSearch || s.Estimator == Paper || b.logLikelihood/right+2 > math.Log(max(n-right, outlierShare*n)/float64(len(s.blocks))) {
+		models = append(models, b.model)
 	}
-	for b, rows := range s.blocks {
-		mean := s.x.Col(p.X.Rows + b)
+	if len(s.blocks) == 1 {
+		return models
+	}
+	means := matrix.New(s.x.Rows, s.Y.Rows)
+	for _, rows := range s.blocks {
 		for _, j := range rows.x {
-			for k, v := range s.x.Col(j) {
-				mean[k] += v / float64(len(rows.x))
-			}
+			vector.AddScaled(means.Col(rows.y[0]), 1/float64(len(rows.x)), s.x.Col(j))
+		}
+		for _, i := range rows.y {
+			copy(means.Col(i), means.Col(rows.y[0]))
 		}
 	}
-	return s
+	return append(models, warmedUp(func(m *model) *model { return s.fitToMeans(means, m) }))
 }
 
-// A finding is a matching and what led to it. Its anchor is nil if there was
-// nothing to fit, and its model is nil if no relation was found.
-type finding struct {
-	match  []int
-	anchor *anchor
-	model  *model
-	prior  prior
-	beliefs
-}
-
-// search finds a relation along Start, along the order of the rows, in the
-// blocks or in the oracle's matching, and then alternates from it.
-func (s *solver) search(printed []int) (finding, error) {
-	start := slices.Clone(s.Start)
-	for i, j := range start {
-		if j >= 0 && !s.allowed(i, j) {
-			start[i] = -1
+// report gives each row its confidence, and bounds what is still wrong.
+func (s *solver) report(b *baseline, g *graph) Result {
+	ranked, pValues := b.rank(b.partner)
+	wrong, bound := fdr.NullShare(pValues, boundLevel)
+	if s.MovedShare > 0 && slices.Equal(b.partner, s.Start) {
+		wrong, bound = s.MovedShare, s.MovedShare
+	}
+	r, confidence := Result{Order: b.order, Rows: make([]Row, s.Y.Rows)}, filled(s.Y.Rows, 1.0) // a pair without a rival is right
+	for k, rate := range fdr.Local(pValues, wrong) {
+		confidence[ranked[k]] = 1 - rate
+	}
+	enough, doubt, distances := math.Inf(1), tiny, []float64{}
+	for i, j := range b.partner {
+		refuted := b.certainty[i] >= Shown
+		if g != nil && g.partner[i*width] == s.Start[i] {
+			refuted = g.belief[i*width] <= 1-Shown
 		}
-	}
-	if s.x.Rows == 0 || len(s.blocks) == 0 || s.Estimator == Paper && min(s.X.Rows, s.Y.Rows) < s.X.Cols+spareRows {
-		return finding{match: start}, s.ctx.Err()
-	}
-	a, err := s.anchorAt(start)
-	if err == nil && (!a.sharp || a.wrongInRuns()) {
-		a, err = s.reorder(a)
-	}
-	if err != nil {
-		return finding{}, err
-	}
-	best, hinted := finding{match: start, anchor: a}, s.Estimator == Oracle || len(s.blocks) > 1
-	// A hunch is worth a try, unless the files are large and chance could explain it.
-	if a.evidence > minEvidence/2+min(s.pairs()/2e5, float64(s.x.Rows*s.y.Rows)/2)*(1-a.kept) {
-		if best, err = s.alternateFrom(a); err != nil || !hinted || s.judge(best) == sound {
-			return best, err
+		r.Rows[i] = Row{Partner: j, Suspect: s.Start[i] >= 0 && j != s.Start[i] && refuted, Best: b.profiles[i].best, Second: b.profiles[i].second}
+		if j < 0 {
+			continue
 		}
-	}
-	if !hinted {
-		return best, nil
-	}
-	hint := pairing{printed, filled(s.Y.Rows, 1.0)}
-	if s.Estimator != Oracle {
-		hint.partner = filled(s.Y.Rows, -1)
-		for b, rows := range s.blocks {
-			for _, i := range rows.y {
-				hint.partner[i] = s.X.Rows + b
-			}
+		if r.Rows[i].Confidence = min(confidence[i], b.certainty[i]); r.Rows[i].Confidence >= Shown {
+			enough = min(enough, b.eValue(i, j))
 		}
+		doubt, distances = doubt+(1-b.certainty[i])*indicator(g != nil || j != s.Start[i]), append(distances, b.distance(i, j))
 	}
-	var m *model
-	for range 3 {
-		if m, err = s.fit(hint, m); err != nil {
-			return finding{}, err
-		}
-	}
-	loose := &anchor{pairing: pairing{start, make([]float64, len(start))}, model: m}
-	if s.Estimator != Oracle {
-		loose.evidence, loose.kept = sum(m.logRatios(hint.partner)), 1 // no pair was picked
-	}
-	other, err := s.alternate(loose, m)
-	if err != nil || s.judge(other) == sound || best.model == nil && loose.evidence > minEvidence {
-		return other, err
-	}
-	return best, nil
-}
-
-// alternateFrom also gives a's rival its turn: with many columns, a mixture
-// that lost on the starting pairs may win once the moved rows join the fit.
-func (s *solver) alternateFrom(a *anchor) (finding, error) {
-	f, err := s.alternate(a, a.model)
-	if err != nil || a.rival == nil || a.rival.kept > 0.9 || s.y.Rows <= narrow {
-		return f, err
-	}
-	other, err := s.alternate(a.rival, a.rival.model)
-	if err != nil || s.surplus(other) > max(s.surplus(f), 0)+minEvidence {
-		return other, err
-	}
-	return f, nil
-}
-
-// alternate weighs all pairs under the model and refits the model to the
-// likely ones, in turn, until the beliefs settle or stop sharpening.
-func (s *solver) alternate(a *anchor, m *model) (finding, error) {
-	f := finding{anchor: a, model: m, prior: s.newPrior(a, sum(a.weight), 0)}
-	rounds := int(clamp(2e9/s.pairs(), 5, 40))
-	held, before := a.pairing, a.pairing
-	highest, stalled := 0.0, 0
-	for round := 1; ; round++ {
-		g, err := s.candidates(f.model, held, f.prior)
-		if err != nil {
-			return finding{}, err
-		}
-		f.beliefs = g.propagate()
-		next, change := f.training(), 0.0
-		for i, j := range next.partner {
-			if j == before.partner[i] {
-				change += math.Abs(next.weight[i] - before.weight[i])
-			} else {
-				change += max(next.weight[i], before.weight[i])
-			}
-		}
-		total := sum(next.weight)
-		if stalled++; total > 1.01*highest {
-			highest, stalled = total, 0
-		}
-		// Rounds are dear on large files, and a recovery that will succeed grows fast.
-		hopeless := s.pairs() > 5e7 && total < float64(len(next.weight))/4 && total < 1.2*sum(before.weight)
-		if round == rounds || hopeless || stalled == 3 || change < 0.002*total || slices.Min(next.weight) > 0.9999 {
-			f.match, err = s.finish(f)
-			return f, err
-		}
-		if f.model, err = s.fit(next, f.model); err != nil {
-			return finding{}, err
-		}
-		before, held.weight, f.prior = next, f.stayed, s.newPrior(a, sum(f.stayed), sum(f.lonely))
-	}
-}
-
-// pairs counts the pairs of rows that the blocks allow.
-func (s *solver) pairs() float64 {
-	pairs := 0.0
-	for _, b := range s.blocks {
-		pairs += float64(len(b.x)) * float64(len(b.y))
-	}
-	return pairs
+	// The ranks cannot expose a wrong partner that was picked for fitting well, so the doubt about those is added.
+	r.StillWrong, r.Power = min(1, bound+doubt/float64(len(distances))), s.plantSwaps(b.partner, b.evidence, enough)
+	// The unit makes the median pair's misfit what Gaussian noise would give.
+	dims := float64(s.y.Rows)
+	distances = append(distances, b.noise.typical)
+	slices.Sort(distances)
+	unit := distances[len(distances)/2]*dims/distuv.ChiSquared{K: dims}.Quantile(0.5) + tiny
+	r.Misfit = func(i, j int) float64 { return math.Sqrt(b.distance(i, j) / unit) }
+	return r
 }

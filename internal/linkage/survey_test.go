@@ -5,7 +5,7 @@ package linkage
 import (
 	"encoding/csv"
 	"fmt"
-	"math"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,10 +15,10 @@ import (
 	"phaselab/internal/numeric/matrix"
 )
 
-// The surveys print the tables of docs/recover-method.md. MFEAT names a folder
+// The surveys print the tables of docs/math/recover-method.md. MFEAT names a folder
 // with mfeat-{fac,kar,pix}.csv, and SEED a first seed.
 
-func view(t *testing.T, name string) matrix.Dense {
+func features(t *testing.T, name string) matrix.Dense {
 	file, err := os.Open(filepath.Join(os.Getenv("MFEAT"), "mfeat-"+name+".csv"))
 	if err != nil {
 		t.Fatal(err)
@@ -42,7 +42,7 @@ func view(t *testing.T, name string) matrix.Dense {
 }
 
 func digits(t *testing.T, x, y string) pair {
-	d := pair{x: view(t, x), y: view(t, y)}
+	d := pair{x: features(t, x), y: features(t, y)}
 	d.truth = indices(d.y.Rows)
 	return d
 }
@@ -51,14 +51,14 @@ func digits(t *testing.T, x, y string) pair {
 func survey(t *testing.T, name string, draws int, draw func(seed int) (pair, Problem)) {
 	first, _ := strconv.Atoi(os.Getenv("SEED"))
 	var rows, before, right, confident, wrong, trusted, worse int
-	least, moved, reason := 1.0, 0.0, ""
+	least := 1.0
 	for seed := first; seed < first+draws; seed++ {
 		d, p := draw(seed)
 		o := d.solve(t, p)
 		rows, before, right = rows+d.y.Rows, before+o.before, right+o.right
 		confident, wrong = confident+o.confident, wrong+o.confidentWrong
-		least, moved, reason = min(least, float64(o.right)/float64(d.y.Rows)), moved+o.Moved, o.Reason
-		if o.Trusted {
+		least = min(least, float64(o.right)/float64(d.y.Rows))
+		if o.Verdict == Trusted {
 			trusted++
 		}
 		if o.right < o.before {
@@ -66,8 +66,8 @@ func survey(t *testing.T, name string, draws int, draw func(seed int) (pair, Pro
 		}
 	}
 	share := func(count int) float64 { return 100 * float64(count) / float64(rows) }
-	fmt.Printf("%-28s right %5.1f -> %6.2f (least %6.2f) confident %5.1f (wrong %d) trusted %d/%d worse %d moved %.2f %.50s\n",
-		name, share(before), share(right), 100*least, share(confident), wrong, trusted, draws, worse, moved/float64(draws), reason)
+	fmt.Printf("%-28s right %5.1f -> %6.2f (least %6.2f) confident %5.1f (wrong %d) trusted %d/%d worse %d\n",
+		name, share(before), share(right), 100*least, share(confident), wrong, trusted, draws, worse)
 }
 
 func plain(d pair) (pair, Problem) { return d, d.problem() }
@@ -109,7 +109,7 @@ func TestSurveySubsets(t *testing.T) {
 				rows := r.Perm(d.y.Rows)[:c.n]
 				slices.Sort(rows)
 				d = d.withX(rows).withY(rows)
-				d.x, d.y = gather(d.x, r.Perm(d.x.Cols)[:c.p], unscaled), gather(d.y, r.Perm(d.y.Cols)[:c.m], unscaled)
+				d.x, d.y = pick(d.x, r.Perm(d.x.Cols)[:c.p]), pick(d.y, r.Perm(d.y.Cols)[:c.m])
 				return plain(d.moved(r, share))
 			})
 		}
@@ -133,25 +133,13 @@ func TestSurveyOrder(t *testing.T) {
 }
 
 func TestSurveyGenerated(t *testing.T) {
-	bends := []struct {
-		name string
-		bend func(y, z float64) float64 // z is a fresh normal draw
-	}{
-		{"gaussian", func(y, _ float64) float64 { return y }},
-		{"heavy", func(y, z float64) float64 { return y + 0.1*z*z*z }},
-		{"outliers", func(y, z float64) float64 { return y + 30*math.Trunc(z/2.6) }},
-		{"rounded", func(y, _ float64) float64 { return math.Round(y) }},
-		{"curved", func(y, _ float64) float64 { return math.Exp(y / 1.5) }},
-	}
-	for _, b := range bends {
+	for _, name := range slices.Sorted(maps.Keys(bends)) {
 		for _, m := range []int{1, 3, 5} {
 			for _, share := range []float64{0, 0.05, 0.2, 1} {
-				survey(t, fmt.Sprint(b.name, " m=", m, " ", share), 9, func(seed int) (pair, Problem) {
+				survey(t, fmt.Sprint(name, " m=", m, " ", share), 9, func(seed int) (pair, Problem) {
 					r := source(seed)
 					d, _ := linear(r, 400, 5, m, []float64{0.03, 0.2, 0.6}[seed%3])
-					for k, y := range d.y.Data {
-						d.y.Data[k] = b.bend(y, r.NormFloat64())
-					}
+					d = d.bent(r, bends[name])
 					return plain(d.moved(r, share))
 				})
 			}

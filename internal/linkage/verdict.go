@@ -1,168 +1,110 @@
 package linkage
 
 import (
-	"fmt"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
-// A verdict says whether a finding can be trusted, or why not.
-type verdict int
+// A Verdict says whether a matching can be trusted, or why not.
+type Verdict int
 
+// The verdicts.
 const (
-	sound verdict = iota
-	nothingToFit
-	unrelated
-	unidentified
-	overfitted
-	orderOnly
+	Trusted      Verdict = iota
+	NothingToFit         // X or Y does not vary, there are too few rows, or no block has rows in both
+	Unrelated            // no relation holds up on rows left out of the fit
+	OrderOnly            // the files share an order, a cycle or a grouping, and nothing more
+	MostlyWrong          // most pairs may be wrong, and cannot be put right
 )
 
-func (s *solver) judge(f finding) verdict {
-	switch {
-	case f.anchor == nil:
-		return nothingToFit
-	case f.model == nil:
-		return unrelated
-	}
-	half, anchored := float64(min(s.X.Rows, s.Y.Rows))/2, sum(f.stayed)
-	// A few wrong pairs, picked from many, can vouch for one another.
-	related := f.anchor.kept > 0.25 && f.anchor.evidence > minEvidence+(1-f.anchor.kept)*float64(s.x.Rows*s.y.Rows)/4
-	// A relation seen before any matching was tried vouches for pairs that had
-	// little choice. Otherwise the fit must beat the best matching of unrelated
-	// rows, and as clustered data can do that too, single rows must be decisive.
-	beatsChance := s.surplus(f) > minEvidence
-	byRows := beatsChance && s.decisive(f) > 0.8*half
-	byBlocks := related && s.XBlock != nil && s.pairs() < 30*float64(s.Y.Rows)
-	vouched := byRows || byBlocks || related && (anchored > half || beatsChance && anchored > half/2)
-	switch {
-	case !vouched && !related:
-		return unrelated
-	case s.expectedRight(f) < half:
-		return unidentified
-	case !vouched:
-		return overfitted
-	case (anchored > half || !byRows && !byBlocks) && s.orderExplains(f):
-		return orderOnly
-	case !byRows && sortedByAColumn(s.X) && sortedByAColumn(s.Y):
-		// Sorting each file on its own leaves rows near their partners, where they pass for right.
-		return orderOnly
-	}
-	return sound
+// isRelated reports that the pairs of a baseline outrank decoys under a fit to all of them.
+func (s *solver) isRelated(b *baseline) bool {
+	_, pValues := s.newEvidence(s.fitAll(b.partner)).rank(b.partner)
+	// The p-values of wrong pairs are uniform, with variance 1/12. Any two rows are in each other's fits, which can double that.
+	n := float64(len(pValues))
+	z := (n/2 - sum(pValues)) / math.Sqrt(n/6+tiny)
+	return z > math.Sqrt(suggestiveZ*suggestiveZ+2*b.cost)
 }
 
-// expectedRight is how many pairs should be right, up to exact duplicates.
-func (s *solver) expectedRight(f finding) float64 {
-	right := 0.0
-	for i, probability := range f.of(f.match) {
-		if j := f.match[i]; j >= 0 && j != f.anchor.partner[i] {
-			probability = min(1, probability*s.twins.copies(i, j))
-		}
-		right += probability
-	}
-	return right
-}
-
-// decisive counts the pairs that are beyond doubt, up to exact duplicates.
-func (s *solver) decisive(f finding) float64 {
-	count, plain := 0.0, f.of(f.match)
-	for i, c := range f.confidence(f.match, f.prior) {
-		if j := f.match[i]; c >= 0.99 || j >= 0 && s.twins.copies(i, j) > 1 && plain[i] >= 0.3 {
-			count++
-		}
-	}
-	return count
-}
-
-// surplus is the left-out log likelihood ratio of the matching, less the nats
-// that it takes to name the matching, and less what chance would add to the
-// best of so many fits (Chernoff's bound for a chi-squared).
-func (s *solver) surplus(f finding) float64 {
-	ratios, gain, cost := f.model.logRatios(f.match), 0.0, 0.0
-	kept := f.prior.stayed / (f.prior.stayed + f.prior.broken)
-	for _, b := range s.blocks {
-		places := float64(len(b.x))
-		for _, i := range b.y {
-			if j := f.match[i]; j >= 0 && j == f.anchor.partner[i] {
-				places--
-			}
-		}
-		for _, i := range b.y {
-			switch j := f.match[i]; {
-			case j < 0:
-				continue
-			case j == f.anchor.partner[i]:
-				cost -= math.Log(kept)
-			default:
-				cost += math.Log(places / (1 - kept))
-				places--
-			}
-			gain += max(ratios[i], -math.Log(float64(s.Y.Rows)))
-		}
-	}
+// beatsAnyFit reports that a matching fits better than a search over matchings and coefficients
+// could make unrelated rows fit. It stands in for isRelated when nearly all rows have moved.
+func (s *solver) beatsAnyFit(b *baseline) bool {
+	gain, cost := s.mix(b.partner, b.model).logLikelihood, b.cost
 	if freedom := float64(s.x.Rows * s.y.Rows); s.Estimator != Oracle && gain > 0 {
-		cost += freedom / 2 * max(0, math.Log(2+2*gain/freedom)-1)
+		cost += freedom / 2 * max(0, math.Log(2+2*gain/freedom)-1) // Chernoff's bound for a chi-squared
 	}
-	return gain - cost
+	return gain > cost+significant
 }
 
-func (s *solver) explain(v verdict, f finding, r Result) string {
-	switch v {
-	case nothingToFit:
-		return "nothing can be checked: X or Y does not vary, there are too few rows for the columns, or no block has rows in both"
-	case unrelated:
-		return "no relation between X and Y holds up on rows left out of the fit: the files are unrelated, or too few rows are still in place to learn from"
-	case unidentified:
-		return fmt.Sprintf("X and Y are related, but only about %.0f%% of these pairs are likely to be right",
-			100*s.expectedRight(f)/float64(min(s.X.Rows, s.Y.Rows)))
-	case overfitted:
-		return "X and Y are related, but this matching fits no better than a wrong one could by chance"
-	case orderOnly:
-		return "rows fit their neighbours as well as their partners: the files share an order, a cycle or a grouping, but nothing ties one row to another"
+// sharesOnlyOrder reports that the relation vanishes between rows that are adjacent, or a season apart, where the
+// model expects it to show. Two unrelated files do that when both are grouped, drift, or follow one cycle.
+func (b *baseline) sharesOnlyOrder() bool {
+	reach := OutlierMisfit * math.Sqrt(b.noise.typical/float64(b.y.Rows)) // no outlier may decide
+	const longestSeason = 366                                             // a year of days
+	separation := []float64{math.Inf(1), math.MaxFloat64}                 // by lag; the season is where the predictions are most alike
+	for lag := 2; lag <= min(len(b.partner)/4, longestSeason); lag++ {
+		separation = append(separation, b.meanSeparation(lag))
 	}
-	return s.describe(r)
+	for _, lag := range []int{1, floats.MinIdx(separation)} {
+		var seen, missing zScore
+		for i := lag; i < len(b.partner); i++ {
+			_, along, squared := b.step(i-lag, i, b.partner[i-lag], b.partner[i])
+			expected := math.Sqrt(squared) + tiny
+			seen.add(clamp(along/expected, -reach, reach))
+			missing.add(clamp(expected-along/expected, -reach, reach))
+		}
+		if seen.value() < suggestiveZ && missing.value() > significantZ && seen.sum < missing.sum {
+			return true
+		}
+	}
+	return false
 }
 
-// describe says how a trusted matching differs from Start.
-func (s *solver) describe(r Result) string {
-	var changed, stuck, last, lastRow, forward, backward int
-	var breaks []int // rows of Y at which the offset from Start's order changes
-	last = -1
-	for i, j := range r.Match {
-		if j != s.Start[i] {
-			changed++
-		} else if r.Suspect[i] {
-			stuck++
-		}
-		if j < 0 {
-			continue
-		}
-		switch {
-		case last < 0:
-		case j-last == i-lastRow || s.Start[i] >= 0 && j-last == s.Start[i]-s.Start[lastRow]:
-			forward++
-		case j-last == lastRow-i:
-			backward++
-		default:
-			breaks = append(breaks, j-last)
-		}
-		last, lastRow = j, i
+// meanSeparation is the mean squared distance between the predictions for the first rows and for those lag below them.
+func (b *baseline) meanSeparation(lag int) (mean float64) {
+	const enoughRows = 2000
+	_, partners := paired(b.partner[:min(len(b.partner), enoughRows)])
+	for k := lag; k < len(partners); k++ {
+		_, _, squared := b.step(0, 0, partners[k-lag], partners[k])
+		mean += squared / float64(len(partners)-lag)
 	}
-	pairs := matched(r.Match)
-	text := fmt.Sprintf("%d of %d rows of Y were out of place", changed, len(r.Match))
-	switch {
-	case changed == 0 && stuck == 0:
-		return "no row stands out as misplaced"
-	case changed == 0:
-		text = "no row could be given a better partner"
-	case backward > pairs/2:
-		text += ": Y is in reversed order"
-	case len(breaks) == 1 && breaks[0] < -pairs/2:
-		text += ": Y is rotated, with rows from one end at the other"
-	case forward > pairs/2 && changed > 2*len(breaks)+1:
-		text += ": they are shifted, as by deleted or inserted rows"
+	return mean
+}
+
+// isSharp reports that rows from to to-1 of Y rise and fall with their new partners more than with the two rows on either
+// side of those, or with their given ones. A group, a trend or a change of calibration favours all these alike.
+func (s *solver) isSharp(m *model, partner []int, slots slots, from, to int) bool {
+	place, distance := holders(slots, s.X.Rows), 1.0
+	var leads [5]zScore
+	rivals := func(i int) [5]int {
+		beside := func(offset int) int { return slots.at(line{offset: offset}, place[partner[i]]) }
+		return [5]int{beside(-2), beside(-1), beside(1), beside(2), s.Start[i]}
 	}
-	if stuck > 0 {
-		text += fmt.Sprintf("; %d left in place fit badly, but the data do not say where they belong", stuck)
+	fit := func(i, j, l int) float64 { // of Y's step down to row i; an error that neighbours share cancels
+		seen, along, expected := m.step(i-1, i, j, l)
+		return m.noise.logDensity(math.Abs(seen-2*along+expected) / 2)
 	}
-	return text
+	for i := from + 1; i < to; i++ {
+		for k := 0; k < len(leads) && partner[i-1] >= 0 && partner[i] >= 0; k++ {
+			lead := fit(i, partner[i-1], partner[i]) - fit(i, rivals(i - 1)[k], rivals(i)[k])
+			leads[k].add(math.Tanh(lead / 2)) // from nats to a difference of probabilities, so that no one step decides
+			distance = max(distance, math.Abs(float64(place[partner[i]]-i)))
+		}
+	}
+	// The further the rows go, the more lines there were to choose from.
+	return !slices.ContainsFunc(leads[:], func(z zScore) bool { return z.value() < math.Sqrt(suggestiveZ*suggestiveZ+2*math.Log(distance)) })
+}
+
+// step returns the products of the step from row i of Y to row k and the one predicted from row j of X to row l, which is 0 without both.
+func (m *model) step(i, k, j, l int) (seen, along, expected float64) {
+	for c := range m.y.Rows {
+		y, f := m.y.At(c, k)-m.y.At(c, i), 0.0
+		if j >= 0 && l >= 0 {
+			f = m.fitted.At(c, l) - m.fitted.At(c, j)
+		}
+		seen, along, expected = seen+y*y, along+y*f, expected+f*f
+	}
+	return seen, along, expected
 }

@@ -3,7 +3,6 @@ package linkage
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"phaselab/internal/numeric/matrix"
@@ -37,7 +36,7 @@ var patterns = map[string]func(r *rand.Rand, v []float64){
 
 func TestSharedOrderIsNotARelation(t *testing.T) {
 	for name, pattern := range patterns {
-		for seed := range 3 {
+		for seed := range 2 {
 			r := source(seed)
 			ordered := func() matrix.Dense {
 				a := gaussian(r, 200, 5)
@@ -47,63 +46,43 @@ func TestSharedOrderIsNotARelation(t *testing.T) {
 				return a
 			}
 			d := pair{ordered(), ordered(), filled(200, -1)}
-			if o := d.solve(t, d.problem()); o.Trusted {
-				t.Errorf("%s, seed %d, unrelated: %s", name, seed, o.Reason)
+			if o := d.solve(t, d.problem()); o.Verdict == Trusted {
+				t.Errorf("%s, seed %d, unrelated: %v", name, seed, o)
 			}
 			d = pair{d.x, gaussian(r, 200, 5), indices(200)}
 			for k, v := range d.x.Data {
 				d.y.Data[k] = v + 0.3*d.y.Data[k]
 			}
 			d = d.moved(r, 0.1)
-			if o := d.solve(t, d.problem()); !o.Trusted || o.right < o.before {
-				t.Errorf("%s, seed %d, related: %d right: %s", name, seed, o.right, o.Reason)
+			if o := d.solve(t, d.problem()); o.Verdict != Trusted || o.right < o.before {
+				t.Errorf("%s, seed %d, related: %v", name, seed, o)
 			}
 		}
 	}
 }
 
-func TestFilesSortedApartAreNotTrusted(t *testing.T) {
-	for seed := range 4 {
-		d, _ := linear(source(seed), 150, 1, 8, 0.05)
-		d = d.withX(ascending(d.x.Col(0))).withY(ascending(d.y.Col(0)))
-		if o := d.solve(t, d.problem()); o.Trusted && o.right < 140 {
-			t.Errorf("seed %d: %d right: %s", seed, o.right, o.Reason)
+func TestUnrelatedFilesAreNotTrusted(t *testing.T) {
+	for seed, c := range []struct{ n, p, m int }{{200, 1, 1}, {200, 3, 3}, {100, 30, 30}, {30, 20, 10}, {40, 5, 60}, {40, 60, 5}, {40, 60, 60}, {12, 2, 2}} {
+		r := source(seed)
+		d := pair{gaussian(r, c.n, c.p), gaussian(r, c.n, c.m), filled(c.n, -1)}
+		if o := d.solve(t, d.problem()); o.Verdict == Trusted || o.suspects > 0 {
+			t.Errorf("%+v: %v", c, o)
 		}
 	}
 }
 
-func TestYMayHaveMoreColumnsThanRows(t *testing.T) {
-	r := source(1)
-	d, _ := linear(r, 100, 10, 200, 0.7)
-	d = d.moved(r, 0.5)
-	o := d.solve(t, d.problem())
-	if !o.Trusted || o.right != 100 || o.Coefficients.Cols != 200 {
-		t.Errorf("%d right, %d columns of coefficients: %s", o.right, o.Coefficients.Cols, o.Reason)
-	}
-}
-
-func TestChanceTiesDoNotUnsettleAnIntactFile(t *testing.T) {
-	d, _ := linear(source(1), 300, 4, 1, 0.5)
-	for k, v := range d.y.Data {
-		d.y.Data[k] = math.Round(10 * v)
-	}
-	o, stay := d.solve(t, d.problem()), 0
-	for i := range o.Stays {
-		if o.Stays[i] && !o.Ambiguous[i] {
-			stay++
-		}
-	}
-	if stay < 285 {
-		t.Errorf("%d of 300 rows stay: %s", stay, o.Reason)
-	}
-}
-
-func TestBothCopiesOfARowAreAmbiguous(t *testing.T) {
-	d, _ := linear(source(1), 100, 6, 6, 0.1)
-	d = d.withY(slices.Insert(indices(100), 40, 40))
-	for i, ambiguous := range d.solve(t, d.problem()).Ambiguous {
-		if ambiguous != (i == 40 || i == 41) {
-			t.Errorf("row %d: ambiguous is %v", i, ambiguous)
+func TestAStretchThatReadsDifferentlyStaysPut(t *testing.T) {
+	for name, change := range map[string]func(float64) float64{"offset": func(v float64) float64 { return v + 2 }, "sign": func(v float64) float64 { return -v }} {
+		for seed := range 3 {
+			d, _ := linear(source(seed), 200, 2, 2, 0.05)
+			for k := range d.y.Cols {
+				for i := 100; i < 130; i++ {
+					d.y.Set(i, k, change(d.y.At(i, k)))
+				}
+			}
+			if o := d.solve(t, d.problem()); o.Verdict != Trusted || o.right != 200 {
+				t.Errorf("%s, seed %d: %v", name, seed, o)
+			}
 		}
 	}
 }

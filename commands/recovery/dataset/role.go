@@ -10,12 +10,13 @@ import (
 	"phaselab/internal/lazy"
 )
 
-// A Role is what a column is for. Only Used columns enter the regression; the rest are carried through.
+// A Role is what a column is for. Only Used and Category columns enter the regression; the rest are carried through.
 type Role string
 
 // The roles.
 const (
 	Used      Role = "used"
+	Category  Role = "category"
 	ID        Role = "id"
 	RowNumber Role = "row number"
 	Date      Role = "date"
@@ -35,6 +36,7 @@ var (
 	// These match a header as lower-case words.
 	idName      = lazy.Regexp(`\b(id|uid|uuid|identifier|zip|zipcode|postcode|phone|unnamed)\b|^(row|user|subject|patient|sample|record|customer|order|case|item)(id|num|no)$`)
 	maybeIDName = lazy.Regexp(`(^|\s)(no|nr|num|number|#|index|idx|key|code|row|serial|ref|subject|patient|participant|sample|record|case|obs|account|invoice)$`)
+	rowName     = lazy.Regexp(`^(unnamed|index|idx|obs|#|no|nr|(row|line) ?(id|no|nr|num|number|#)?)$`)
 	dateName    = lazy.Regexp(`\b(date|datum|fecha|datetime|timestamp|dob)$|^(date|timestamp)\b|^year$|^(created|updated) (at|on)$`)
 
 	dateText = lazy.Regexp(`(?i)^(\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{4}-\d\d$|\d{1,2}:\d\d|(\d{1,2}[ -])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ .-]+\d)`)
@@ -98,6 +100,8 @@ func (t *Table) integerRole(c Column, name string, values []float64) Role {
 	digits := len(wholeText(high))
 	sameLength := low > 0 && len(wholeText(low)) == digits
 	switch {
+	case repeats == 0 && high-low+1 == n && low <= 1 && rowName().MatchString(name):
+		return RowNumber
 	case idName().MatchString(name), distinct && maybeIDName().MatchString(name), t.hasLeadingZeros(c):
 		return ID
 	case areDates(values), low >= 9e8 && strings.Contains(name, "time"):
