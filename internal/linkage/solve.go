@@ -82,7 +82,7 @@ func (s *solver) audit(start *baseline, printed []int) Result {
 		r.Verdict = Unrelated
 	case r.StillWrong > 0.5:
 		r.Verdict = MostlyWrong
-	case b.sharesOnlyOrder():
+	case s.sharesOnlyOrder(b):
 		r.Verdict = OrderOnly
 	}
 	return r

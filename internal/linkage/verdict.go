@@ -40,7 +40,7 @@ func (s *solver) beatsAnyFit(b *baseline) bool {
 
 // sharesOnlyOrder reports that the relation vanishes between rows that are adjacent, or a season apart, where the
 // model expects it to show. Two unrelated files do that when both are grouped, drift, or follow one cycle.
-func (b *baseline) sharesOnlyOrder() bool {
+func (s *solver) sharesOnlyOrder(b *baseline) bool {
 	reach := OutlierMisfit * math.Sqrt(b.noise.typical/float64(b.y.Rows)) // no outlier may decide
 	const longestSeason = 366                                             // a year of days
 	separation := []float64{math.Inf(1), math.MaxFloat64}                 // by lag; the season is where the predictions are most alike
@@ -50,7 +50,11 @@ func (b *baseline) sharesOnlyOrder() bool {
 	for _, lag := range []int{1, floats.MinIdx(separation)} {
 		var seen, missing zScore
 		for i := lag; i < len(b.partner); i++ {
-			_, along, squared := b.step(i-lag, i, b.partner[i-lag], b.partner[i])
+			j, l := b.partner[i-lag], b.partner[i]
+			if j < 0 || l < 0 || slices.Equal(s.x.Col(j), s.x.Col(l)) { // a design that repeats predicts no step
+				continue
+			}
+			_, along, squared := b.step(i-lag, i, j, l)
 			expected := math.Sqrt(squared) + tiny
 			seen.add(clamp(along/expected, -reach, reach))
 			missing.add(clamp(expected-along/expected, -reach, reach))

@@ -86,3 +86,14 @@ func TestAStretchThatReadsDifferentlyStaysPut(t *testing.T) {
 		}
 	}
 }
+
+func TestARepeatingDesignIsAnswered(t *testing.T) {
+	d, _ := linear(source(1), 120, 1, 1, 0.2)
+	for i := range 120 {
+		dose := float64(i / 2 % 6)
+		d.x.Data[i], d.y.Data[i] = dose, dose+0.1*d.y.Data[i]
+	}
+	if o := d.solve(t, d.problem()); o.Verdict != Trusted || o.right != 120 {
+		t.Error(o)
+	}
+}
