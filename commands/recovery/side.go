@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"phaselab/commands/recovery/dataset"
 	"phaselab/internal/fault"
 	"phaselab/internal/numeric/matrix"
@@ -136,7 +138,7 @@ func (s *side) value(row, column int) string {
 	if values := s.Columns[column].Values; values != nil && !sheet.IsMissing(cell) && math.Abs(values[row]) < mostExact {
 		return strconv.FormatFloat(values[row], 'f', -1, 64)
 	}
-	return strings.ToLower(cell)
+	return strings.ToLower(norm.NFKC.String(cell))
 }
 
 // takeMatrix returns the terms of the kept rows, and frees the numbers that it copied.

@@ -86,7 +86,8 @@ func (e evidence) rank(partner []int) (rows []int, pValues []float64) {
 	slices.Sort(decoys)
 	byRow := make([]float64, len(partner))
 	for _, i := range rows {
-		byRow[i] = 1 - shareBelow(decoys, e.eValue(i, partner[i]))
+		worse, _ := slices.BinarySearch(decoys, e.eValue(i, partner[i])) // ties count against the pair, or they could hide wrong ones
+		byRow[i] = 1 - float64(worse)/float64(len(decoys))
 		pValues = append(pValues, byRow[i])
 	}
 	slices.Sort(pValues)

@@ -97,3 +97,17 @@ func TestARepeatingDesignIsAnswered(t *testing.T) {
 		t.Error(o)
 	}
 }
+
+// In tables of few values, wrong pairs all tie.
+func TestTiesHideNoWrongPair(t *testing.T) {
+	r := source(1)
+	d, _ := linear(r, 300, 1, 1, 0)
+	for k := range 300 {
+		d.x.Data[k] = float64(r.IntN(2))
+		d.y.Data[k] = d.x.Data[k]
+	}
+	d = d.moved(r, 0.4)
+	if o := d.solve(t, d.problem()); o.StillWrong < 0.35 {
+		t.Error(o)
+	}
+}
