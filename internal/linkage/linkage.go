@@ -74,8 +74,7 @@ func Check(nx, ny, p, m int) error {
 	return fmt.Errorf("too few rows for the columns: X has %d columns, which takes at least %d rows, and there are %d", p, p-1+MinRows, min(nx, ny))
 }
 
-// Match returns the partner that alternation proposes for each row of Y, or -1, before any caution.
-// It takes rows to have moved at random, and so does not search their order.
+// Match returns the partner that alternation proposes for each row of Y, or -1, before any caution and without trying their order.
 func Match(ctx context.Context, p Problem) (partner []int, err error) {
 	defer catch(&err)
 	s := newSolver(ctx, p.withDefaults(), view{})

@@ -34,11 +34,11 @@ type Row struct {
 // Thresholds that are not error rates.
 const (
 	OutlierMisfit = 3   // the misfit that marks an outlier
+	smallBlock    = 30  // rows; such blocks leave a search too little choice to fool itself
 	cheapSearch   = 5e7 // pairs; a larger file is searched only if its model could tell the misfits apart
 )
 
-// Solve matches the rows and weighs the evidence. Under Alternating, a row
-// leaves its given partner only as part of a change that luck cannot explain.
+// Solve matches the rows and weighs the evidence. Under Alternating, a row moves only in a change that luck cannot explain.
 func Solve(ctx context.Context, p Problem) (r Result, err error) {
 	defer catch(&err)
 	s := newSolver(ctx, p.withDefaults(), view{})
@@ -50,7 +50,6 @@ func Solve(ctx context.Context, p Problem) (r Result, err error) {
 		}
 		return r, nil
 	}
-	s.Progress("learning the relation")
 	start := s.baselineAt(s.Start)
 	other, b := s.bestView(start)
 	if r = other.audit(b, printed); r.Verdict == Trusted || other == s {
@@ -58,7 +57,7 @@ func Solve(ctx context.Context, p Problem) (r Result, err error) {
 	}
 	// The view was chosen on the given pairs, of which too few may be right to choose by.
 	if plain := s.audit(start, printed); plain.Verdict == Trusted && plain.StillWrong < r.StillWrong/2 {
-		return plain, nil
+		r = plain
 	}
 	return r, nil
 }
@@ -70,15 +69,17 @@ func (s *solver) audit(start *baseline, printed []int) Result {
 	if b == start && !s.ByID && b.meanSeparation(1) < sum(b.fittedSize)/float64(s.X.Rows) { // half of what it is in a random order
 		b = s.reorderSteps(start)
 	}
-	related := s.isRelated(b)
+	anchored := s.isRelated(b)
 	b, g := s.moveRows(s.undoNeighbourSwaps(b), printed)
 	s.Progress("weighing the evidence")
-	if related = related || s.beatsAnyFit(b); !related && s.Estimator == Alternating {
+	related := anchored || s.beatsAnyFit(b)
+	if !related && s.Estimator == Alternating {
 		b, g = start, nil
 	}
 	r := s.report(b, g)
 	switch {
-	case !related:
+	// With much choice and no given pair to go by, clusters can be aligned well and wrongly, so nearly every row must be shown.
+	case !related, !anchored && s.Estimator != Oracle && s.pairs > smallBlock*float64(s.Y.Rows) && r.StillWrong > 1-Shown:
 		r.Verdict = Unrelated
 	case r.StillWrong > 0.5:
 		r.Verdict = MostlyWrong
@@ -124,7 +125,8 @@ func (s *solver) startingModels(b *baseline, printed []int) (models []*model) {
 	}
 	// To be told from k others, a pair needs about log(k/e) nats, and refitting may add one.
 	right, n := sum(b.weight), float64(s.Y.Rows)
-	if s.pairs < cheapSearch || s.Estimator == Paper || b.logLikelihood/right+2 > math.Log(max(n-right, outlierShare*n)/float64(len(s.blocks))) {
+	promising := b.logLikelihood/right+2 > math.Log(max(n-right, outlierShare*n)/float64(len(s.blocks)))
+	if s.Estimator == Paper || (s.pairs < cheapSearch || promising) && (len(s.blocks) == 1 || b.score > significant) {
 		models = append(models, b.model)
 	}
 	if len(s.blocks) == 1 {
@@ -172,8 +174,7 @@ func (s *solver) report(b *baseline, g *graph) Result {
 	r.StillWrong, r.Power = min(1, bound+doubt/float64(len(distances))), s.plantSwaps(b.partner, b.evidence, enough)
 	// The unit makes the median pair's misfit what Gaussian noise would give.
 	dims := float64(s.y.Rows)
-	distances = append(distances, b.noise.typical)
-	slices.Sort(distances)
+	distances = slices.Sorted(slices.Values(append(distances, b.noise.typical)))
 	unit := distances[len(distances)/2]*dims/distuv.ChiSquared{K: dims}.Quantile(0.5) + tiny
 	r.Misfit = func(i, j int) float64 { return math.Sqrt(b.distance(i, j) / unit) }
 	return r
