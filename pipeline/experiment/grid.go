@@ -79,7 +79,7 @@ func (l Line) labelWithout(key string) string {
 		}
 	}
 	if l.baseline.Name != "" {
-		parts[compared] += " − " + l.baseline.Label // After "snr = 2", it would read as a sum.
+		parts[compared] += " − " + l.baseline.Label // After "n = 2", it would read as a sum.
 	}
 	return strings.Join(parts, ", ")
 }
