@@ -142,3 +142,10 @@ func makeOld(t *testing.T, paths ...string) {
 		check(t, os.Chtimes(path, then, then))
 	}
 }
+
+// copyProgram leaves the writing to another process. A file that this one had open could be inherited
+// by another test's child for a moment, and would then be too busy to run.
+func copyProgram(t *testing.T, from, to string) {
+	t.Helper()
+	check(t, exec.CommandContext(t.Context(), "install", "-m", "755", from, to).Run())
+}

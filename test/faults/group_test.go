@@ -23,7 +23,7 @@ func TestAGroupSharesACache(t *testing.T) {
 	l := newLab(t)
 	check(t, os.Chmod(filepath.Dir(l.dir), 0o755))
 	check(t, os.Chmod(l.dir, 0o777))
-	check(t, os.WriteFile(l.path("phaselab"), []byte(read(t, l.binary)), 0o755))
+	copyProgram(t, l.binary, l.path("phaselab"))
 	l.binary = l.path("phaselab")
 	check(t, os.Mkdir(l.path("cache"), 0o700))
 	check(t, os.Chown(l.path("cache"), first, group))

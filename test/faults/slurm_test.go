@@ -56,7 +56,7 @@ func sameBytesOnSlurm(t *testing.T) {
 	local, l := newLab(t), newLab(t)
 	want := local.run(cluster, clusterCurve)
 
-	check(t, os.WriteFile(l.path("phaselab"), []byte(read(t, l.binary)), 0o755))
+	copyProgram(t, l.binary, l.path("phaselab"))
 	l.binary = l.path("phaselab")
 	output(t, "scontrol", "update", "PartitionName=other", "State=DOWN")
 	p := l.onSlurm([]string{"run", "--json", cluster, clusterCurve}, "--cache="+cache, "--task-seconds=0.1",
