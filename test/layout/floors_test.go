@@ -44,7 +44,9 @@ func objection(from, to string) string {
 var forScience = []string{"pipeline/estimate", "pipeline/random", "pipeline/montecarlo", "pipeline/function"}
 
 // isScience reports whether a folder lies below a paper's own, and is not one that builds outputs.
-func isScience(folder []string) bool { return len(folder) > 2 && folder[2] != "checks" && folder[2] != "measures" }
+func isScience(folder []string) bool {
+	return len(folder) > 2 && folder[2] != "checks" && folder[2] != "measures"
+}
 
 func TestObjections(t *testing.T) {
 	for imports, refused := range map[[2]string]bool{
