@@ -143,9 +143,11 @@ func (n neighbourSwaps) odds(i int) float64 { return n.rate * odds(n.temper*n.ga
 // undoNeighbourSwaps returns b without the swaps of adjacent rows that are shown. Those that are not lower its certainty.
 func (s *solver) undoNeighbourSwaps(b *baseline) *baseline {
 	n, partner := s.fitNeighbourSwaps(b.partner, b.evidence), slices.Clone(b.partner)
+	// Among many rows that came from afar, some fit a neighbour's partner by luck. The neighbour then stays a misfit.
+	bothFit := func(i int) bool { return min(b.eValue(i, partner[i+1]), b.eValue(i+1, partner[i])) > outlierShare }
 	for i := 0; i < len(partner); i++ {
 		// A row cannot have been swapped with both of its neighbours.
-		if swapped := n.odds(i+1) / (1 + n.odds(i) + n.odds(i+1) + n.odds(i+2)); n.shown && swapped >= Shown {
+		if swapped := n.odds(i+1) / (1 + n.odds(i) + n.odds(i+1) + n.odds(i+2)); n.shown && swapped >= Shown && bothFit(i) {
 			partner[i], partner[i+1] = partner[i+1], partner[i]
 			vector.Scale(b.certainty[i:i+2], swapped)
 			i++
