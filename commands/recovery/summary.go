@@ -108,7 +108,7 @@ func (j *Join) reason() string {
 	}
 	switch found := j.result.Power.Found; {
 	case misplaced > 0 && found < linkage.Shown:
-		return fmt.Sprintf("%d of %d rows of Y were out of place, and more may be: this file would reveal %s of swaps", misplaced, len(j.pairs), percent(found))
+		return fmt.Sprintf("at least %d of %d rows of Y were out of place", misplaced, len(j.pairs))
 	case misplaced > 0:
 		return fmt.Sprintf("%d of %d rows of Y were out of place", misplaced, len(j.pairs))
 	case found < linkage.Shown:
