@@ -8,7 +8,7 @@ type Estimate struct {
 	Value float64
 	Std   float64 // spread of the repetitions that Value averages
 	SE    float64 // standard error of Value
-	// Count is the number of independent repetitions that Value averages, or 0 if SE was found in another way.
+	// Count is the number of independent repetitions that Value averages, or that would give as sure an SE. It is 0 if that is not known.
 	Count int
 	// Trials is the number of draws behind Value, where a figure should state it.
 	Trials int

@@ -94,6 +94,39 @@ func TestSearchMatchesBruteForce(t *testing.T) {
 	})
 }
 
+// A stored table proposes every arc.
+type stored struct{ *table }
+
+func (g stored) Heads(i int, _ float64) (heads []int) {
+	for j := range g.negated.Rows {
+		if j != i {
+			heads = append(heads, j)
+		}
+	}
+	return heads
+}
+
+func (stored) Lower(int, float64)  {}
+func (g stored) Raise(nodes []int) { g.raise(nodes) }
+
+// Each raise is for a cycle that is really bad, so the last leaves the least costs that are clean.
+func TestClearMatchesBruteForce(t *testing.T) {
+	var clearer Clearer
+	rapid.Check(t, func(t *rapid.T) {
+		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		for range 10 {
+			n, least := 1+r.IntN(6), -r.IntN(9)
+			g := &table{t: t, negated: matrix.New(n, n), patience: -1}
+			for k := range g.negated.Data {
+				g.negated.Data[k] = -float64(least + r.IntN(12))
+			}
+			if clearer.Clear(stored{g}, n); !g.clean() {
+				t.Fatalf("%v raised by %d still has a bad cycle", g.negated, g.raised)
+			}
+		}
+	})
+}
+
 // One long cycle decides, and potentials hide it among a mass of negative arcs.
 func TestPlantedCycle(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {

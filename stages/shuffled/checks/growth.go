@@ -26,7 +26,7 @@ var (
 func Sharpening(b *experiment.Builder) func() experiment.Result {
 	const m = 50
 	rows := growthRows.In(b.Profile)
-	stage := threshold.Transition{Seed: b.Seed, Trials: growthTrials.In(b.Profile), Multiples: floats.Span(make([]float64, 37), 0.7, 1.6)}
+	stage := threshold.Transition{Pool: threshold.Pool{Seed: b.Seed, Trials: growthTrials.In(b.Profile)}, Multiples: floats.Span(make([]float64, 37), 0.7, 1.6)}
 	var nodes []pipeline.Node[threshold.Shape]
 	for _, n := range rows {
 		at := b.At(fmt.Sprint("n = ", n))

@@ -62,7 +62,7 @@ func OracleLimit(b *experiment.Builder) func() experiment.Result {
 	var shapes []pipeline.Node[threshold.Shape]
 	addShape := func(n, trials int) {
 		at := b.At(fmt.Sprintf("n = %d: width", n))
-		shapes = append(shapes, experiment.Then(at, threshold.Transition{Seed: b.Seed, Trials: trials}, measures.CriticalSNRs(at, sized(n, n/rowsPerColumn), trials)...))
+		shapes = append(shapes, experiment.Then(at, threshold.Transition{Pool: threshold.Pool{Seed: b.Seed, Trials: trials}}, measures.CriticalSNRs(at, sized(n, n/rowsPerColumn), trials)...))
 	}
 	for _, n := range smallRows {
 		addShape(n, trials[0])

@@ -84,7 +84,7 @@ func Predictors(b *experiment.Builder) func() experiment.Result {
 	var methods []string
 	for i, c := range all {
 		at := b.At(c.heading().Name)
-		all[i].simulated = at.Measure(measures.Threshold, c.setting)
+		all[i].simulated = at.Measure(measures.SearchedThreshold, c.setting)
 		methods = append(methods, all[i].simulated.Method)
 		for _, p := range predictors {
 			c.predicted[p.Name] = at.Measure(p.Measure, c.setting)

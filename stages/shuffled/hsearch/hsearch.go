@@ -40,15 +40,20 @@ func (s Search[E]) Run(ctx context.Context) (Result, error) {
 // over searches, given whether each trial recovers.
 func (s Search[E]) over(recovers func(moved, replicate, t int) bool) Result {
 	var result Result
-	_, last := bisect.Range[int]{High: s.N - 1, Move: 1, Stop: -1}.Search(func(step, index int) bool {
+	result.Moved = Bisect(s.N, func(step, moved int) bool {
 		// Replicate 0 belongs to trials at a fixed h.
 		replicate := 1 + s.Number*maxSteps + step
-		passes, ran := bisect.Passes(s.StepTrials, s.ErrorLevel, func(t int) bool { return recovers(movedAt(index), replicate, t) })
+		passes, ran := bisect.Passes(s.StepTrials, s.ErrorLevel, func(t int) bool { return recovers(moved, replicate, t) })
 		result.Trials += ran
-		return !passes
+		return passes
 	})
-	result.Moved = movedAt(last)
 	return result
+}
+
+// Bisect halves the values 0, 2, 3, …, n of h, and returns the largest that passed, or None.
+func Bisect(n int, passes func(step, moved int) bool) int {
+	_, last := bisect.Range[int]{High: n - 1, Move: 1, Stop: -1}.Search(func(step, index int) bool { return !passes(step, movedAt(index)) })
+	return movedAt(last)
 }
 
 // movedAt skips h = 1, since one row cannot move alone.

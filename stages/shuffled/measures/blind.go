@@ -8,9 +8,12 @@ import (
 	"phaselab/pipeline"
 	"phaselab/pipeline/estimate"
 	"phaselab/pipeline/experiment"
+	"phaselab/stages/shuffled/blind"
+	"phaselab/stages/shuffled/staircase"
 	"phaselab/stages/shuffled/tally"
 	"phaselab/stages/shuffled/theory"
 	"phaselab/stages/shuffled/threshold"
+	"phaselab/stages/shuffled/trial"
 )
 
 func pole(r request) (experiment.Cell, error) {
@@ -36,11 +39,26 @@ func (r request) moved() (int, error) {
 }
 
 func movedSearch(r request) (experiment.Cell, error) {
+	if r.mayEconomise() && Estimator.Or(r.setting, Paper) == Paper && staircase.Suits(r.law, Level(r.setting)) {
+		return fittedMovedSearch(r)
+	}
 	step := r.trials(blindStepTrials)
 	searches, err := r.estimator.movedSearches(r, blindSearches.In(r.Profile), step)
 	mean := experiment.Then(r.Place, threshold.MovedShare{N: r.law.N}, searches...)
 	ends := searchSeries(searches, foundMoved, r.endOfMovedSearch)
 	return experiment.Computed(mean, searchMethod(len(searches), "h", step, "fresh in each step")).With(ends), cmp.Or(r.refuseOracle(), err)
+}
+
+// fittedMovedSearch finds where Algorithm 1 ends from the recovery curve, for which far fewer trials will do.
+func fittedMovedSearch(r request) (experiment.Cell, error) {
+	setting, level := trial.Setting[blind.Estimator]{Seed: r.Seed, Regression: r.law}, Level(r.setting)
+	walks := experiment.Repeat(r.Place, staircases, func(number int) staircase.Walk[blind.Estimator] {
+		return staircase.Walk[blind.Estimator]{Setting: setting, ErrorLevel: level, Trials: staircaseTrials, Number: number}
+	})
+	ends := experiment.Then(r.Place, threshold.FittedSearch{N: r.law.N, ErrorLevel: level, StepTrials: stepTrials}, walks...)
+	c := experiment.Computed(ends, fmt.Sprintf("Simulated values are the mean ± standard deviation of Algorithm 1 over h, with %d trials a step, "+
+		"worked out from a recovery curve that is fitted to %d trials near the threshold.", stepTrials, staircases*staircaseTrials))
+	return c.With(staircaseSeries(walks)), r.estimator.check(r, setting.Bytes())
 }
 
 func noisySearch(r request) (experiment.Cell, error) {
@@ -54,8 +72,9 @@ func noisySearch(r request) (experiment.Cell, error) {
 
 func recovery(r request) (experiment.Cell, error) {
 	if r.isOracle() && checkSquareDiagonal(r.law) == nil {
-		count := tally.Critical{Trials: r.trials(OracleTrials), SNR: snr(r.setting)}
-		shards, err := r.oracleShards(count.Trials)
+		pool := r.independent()
+		count := tally.Critical{Trials: pool.Trials, SNR: snr(r.setting)}
+		shards, err := r.oracleShards(pool)
 		c := rateCell(experiment.Then(r.Place, count, shards...), count.Trials)
 		return c.With(oracleRecoveries(c.Node, count.Trials, count.SNR)), err
 	}

@@ -5,6 +5,15 @@ import "phaselab/pipeline/experiment"
 // stepTrials is the paper's number of trials in a step of Algorithm 1.
 const stepTrials = 100
 
+// What a search may do in place of the profile's counts: see mayEconomise. Each gives a standard error that is no larger.
+const (
+	// rotatedTrials is the pool of a search over the snr whose trials share draws. Each number of turns divides rotatedShard, which divides it.
+	rotatedTrials, rotatedShard = 6000, 250
+	manyTurns, fewTurns         = 125, 50
+	// The staircases behind a search over h, and the trials of each.
+	staircases, staircaseTrials = 4, 275
+)
+
 // How much work stands behind each measure.
 var (
 	// OracleTrials is the draws behind one oracle threshold or rate.

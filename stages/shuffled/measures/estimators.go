@@ -82,6 +82,7 @@ func (r request) firstTrial(ctx context.Context, f function.Function, s experime
 
 // stages adds one estimator's trials to a graph. It hides the estimator's type, in which the stages are generic.
 type stages interface {
+	check(r request, bytes float64) error
 	// matches and recoveries both count each trial's rows that are right; the second only tells whether that is all.
 	matches(r request, moved, trials int) ([]pipeline.Node[[]int], error)
 	recoveries(r request, moved, trials int) ([]pipeline.Node[[]int], error)

@@ -41,6 +41,9 @@ var (
 	Matched     = simulation("matched", "the share of rows matched", matchedShare, matched, append(movedKeys(Paper), estimatorKey(Paper), SNR, experiment.Precision)...)
 )
 
+// SearchedThreshold is the oracle's Threshold, taken from the trials of SNRSearch. It is for checks, and no file can ask for it.
+var SearchedThreshold = simulation(Threshold.Name, Threshold.Help, thresholdSNR, quantileOfSearchPool, estimatorKey(Oracle), ErrorLevel)
+
 // The measures that are whole curves against τₕ. An experiment of these is a figure.
 var (
 	equation20Curve = asCurve(formula("equation20-curve", "(20) against the share of rows moved", predictedSNR, pole))
@@ -65,6 +68,11 @@ type request struct {
 // trials returns the setting's count of trials, or else the profile's.
 func (r request) trials(byProfile experiment.ByProfile[int]) int {
 	return experiment.Trials.Or(r.setting, byProfile.In(r.Profile))
+}
+
+// mayEconomise reports whether a search is left to choose its own trials. Other profiles, and a count in the setting, get plain independent ones.
+func (r request) mayEconomise() bool {
+	return r.Profile == experiment.Default && !experiment.Trials.Given(r.setting)
 }
 
 type adder func(request) (experiment.Cell, error)

@@ -48,18 +48,41 @@ func cycleBound(r request) (experiment.Cell, error) {
 
 var _ pipeline.Batcher[oracle.Shard, []float64] = oracle.Shard{}
 
+func (r request) oracleSetting() oracle.Setting {
+	return oracle.Setting{N: r.law.N, M: r.law.M, Spectrum: r.law.Spectrum, Design: r.law.Design}
+}
+
+// independent returns the pool of the setting's or the profile's count of trials, each with a draw of its own.
+func (r request) independent() threshold.Pool {
+	return threshold.Pool{Seed: r.Seed, Trials: r.trials(OracleTrials)}
+}
+
+// searchPool returns the trials behind Algorithm 1 over the snr.
+func (r request) searchPool() threshold.Pool {
+	if r.Profile == experiment.Paper {
+		return threshold.Pool{Seed: r.Seed, Trials: oracleSearches.Paper * threshold.Steps * stepTrials}
+	}
+	if turns := r.oracleSetting().MostTurns(manyTurns, fewTurns); turns > 0 && r.mayEconomise() {
+		return threshold.Pool{Seed: r.Seed, Trials: rotatedTrials, Turns: turns}
+	}
+	return r.independent()
+}
+
 // oracleShards adds trials that give each draw's critical snr.
-func (r request) oracleShards(trials int) ([]pipeline.Node[[]float64], error) {
-	setting := oracle.Setting{N: r.law.N, M: r.law.M, Spectrum: r.law.Spectrum, Design: r.law.Design}
-	if err := cmp.Or(checkSquareDiagonal(r.law), experiment.CheckMemory(setting.Bytes(), fmt.Sprintf("one trial at n = %d, m = %d", r.law.N, r.law.M))); err != nil {
+func (r request) oracleShards(pool threshold.Pool) ([]pipeline.Node[[]float64], error) {
+	shard := oracle.Shard{Seed: r.Seed, Setting: r.oracleSetting(), Count: rotatedShard, Turns: pool.Turns}
+	if err := cmp.Or(checkSquareDiagonal(r.law), experiment.CheckMemory(shard.Bytes(), fmt.Sprintf("one trial at n = %d, m = %d", r.law.N, r.law.M))); err != nil {
 		return nil, err
 	}
-	// Settings of similar width get the same size, so that one task can draw for all of them.
-	const widthStep = 256
-	wide := oracle.Setting{N: r.law.N, M: (r.law.M + widthStep - 1) / widthStep * widthStep, Spectrum: model.Spectrum{1}, Design: model.Gauss}
-	size := experiment.ShardSize(wide.TrialSeconds(), 250, 50, 10)
-	return experiment.Shards(r.Place, trials, size, func(first int) oracle.Shard {
-		return oracle.Shard{Seed: r.Seed, Setting: setting, First: first, Count: size}
+	if pool.Turns == 0 {
+		// Settings of similar width get the same size, so that one task can draw for all of them.
+		const widthStep = 256
+		wide := oracle.Setting{N: r.law.N, M: (r.law.M + widthStep - 1) / widthStep * widthStep, Spectrum: model.Spectrum{1}, Design: model.Gauss}
+		shard.Count = experiment.ShardSize(wide.TrialSeconds(), 250, 50, 10)
+	}
+	return experiment.Shards(r.Place, pool.Trials, shard.Count, func(first int) oracle.Shard {
+		shard.First = first
+		return shard
 	})
 }
 
@@ -67,7 +90,7 @@ func (r request) oracleShards(trials int) ([]pipeline.Node[[]float64], error) {
 func CriticalSNRs(at experiment.Place, s experiment.Setting, trials int) []pipeline.Node[[]float64] {
 	law, err := Law(s)
 	at.Fail(err)
-	shards, err := request{Place: at, setting: s, law: law}.oracleShards(trials)
+	shards, err := request{Place: at, setting: s, law: law}.oracleShards(threshold.Pool{Trials: trials})
 	at.Fail(err)
 	return shards
 }
@@ -77,26 +100,40 @@ func snrThreshold(r request) (experiment.Cell, error) {
 	if Estimator.Or(r.setting, Oracle) != Oracle {
 		return noisySearch(r)
 	}
-	stage := threshold.Quantile{Seed: r.Seed, Trials: r.trials(OracleTrials), ErrorLevel: Level(r.setting)}
-	shards, err := r.oracleShards(stage.Trials)
-	method := fmt.Sprintf("A simulated threshold is the snr at which %.4g%% of %d trials fail, ± its bootstrap standard error.", 100*stage.ErrorLevel, stage.Trials)
-	c := experiment.Computed(experiment.Then(r.Place, stage, shards...), method)
-	return c.With(oracleSeries(c.Node, stage.Trials)), err
+	return r.quantile(r.independent())
+}
+
+func quantileOfSearchPool(r request) (experiment.Cell, error) { return r.quantile(r.searchPool()) }
+
+func (r request) quantile(pool threshold.Pool) (experiment.Cell, error) {
+	stage := threshold.Quantile{Pool: pool, ErrorLevel: Level(r.setting)}
+	shards, err := r.oracleShards(pool)
+	method := fmt.Sprintf("A simulated threshold is the snr at which %.4g%% of %d trials fail, ± its bootstrap standard error.", 100*stage.ErrorLevel, pool.Trials)
+	c := experiment.Computed(experiment.Then(r.Place, stage, shards...), method+rotationMethod(pool))
+	return c.With(oracleSeries(c.Node, pool)), err
 }
 
 func snrSearch(r request) (experiment.Cell, error) {
-	stage := threshold.Search{Seed: r.Seed, Searches: oracleSearches.In(r.Profile), StepTrials: stepTrials, ErrorLevel: Level(r.setting), Top: SearchTop.Of(r.setting)}
-	stage.Trials = stage.Searches * threshold.Steps * stage.StepTrials
+	stage := threshold.Search{
+		Pool: r.searchPool(), Searches: oracleSearches.In(r.Profile), StepTrials: stepTrials,
+		ErrorLevel: Level(r.setting), Resample: r.Profile != experiment.Paper, Top: SearchTop.Of(r.setting),
+	}
 	supply := "no trial used twice"
-	if r.Profile != experiment.Paper {
-		stage.Resample, stage.Trials = true, r.trials(OracleTrials)
+	if stage.Resample {
 		supply = fmt.Sprintf("drawn from a pool of %d", stage.Trials)
 	}
-	shards, err := r.oracleShards(stage.Trials)
-	c := experiment.Computed(experiment.Then(r.Place, stage, shards...), searchMethod(stage.Searches, "the snr", stage.StepTrials, supply))
-	series := oracleSeries(c.Node, stage.Trials)
+	shards, err := r.oracleShards(stage.Pool)
+	c := experiment.Computed(experiment.Then(r.Place, stage, shards...), searchMethod(stage.Searches, "the snr", stage.StepTrials, supply)+rotationMethod(stage.Pool))
+	series := oracleSeries(c.Node, stage.Pool)
 	series.Setting = Estimator.Is(Oracle)
 	return c.With(series), err
+}
+
+func rotationMethod(pool threshold.Pool) string {
+	if pool.Turns == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" Each draw of X and W gives %d or %d of the trials, by rotating the rows of W, and standard errors allow for that.", fewTurns, manyTurns)
 }
 
 func searchMethod(searches int, over string, step int, supply string) string {

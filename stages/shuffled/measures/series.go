@@ -10,6 +10,8 @@ import (
 	"phaselab/stages/shuffled/hsearch"
 	"phaselab/stages/shuffled/noisy"
 	"phaselab/stages/shuffled/oracle"
+	"phaselab/stages/shuffled/staircase"
+	"phaselab/stages/shuffled/threshold"
 	"phaselab/stages/shuffled/trial"
 )
 
@@ -18,7 +20,9 @@ const (
 	recovered   = "recovered"
 	matchedRows = "matched"
 	criticalSNR = "critical_snr"
+	drawNumber  = "draw"
 	foundMoved  = "found_moved_share"
+	triedMoved  = "tried_moved"
 	foundSNR    = "found_snr"
 )
 
@@ -72,10 +76,21 @@ func (e stagesOf[E]) curveSeries(r request, node pipeline.Handle, trials int) (a
 	return all
 }
 
-// oracleSeries gives each trial's critical snr.
-func oracleSeries(node pipeline.Handle, trials int) experiment.Series {
+// oracleSeries gives each trial's critical snr, and where trials share draws, the number of its draw.
+func oracleSeries(node pipeline.Handle, pool threshold.Pool) experiment.Series {
 	read := func(critical float64) experiment.Trial { return experiment.Only(criticalSNR, critical) }
-	return experiment.Series{Draws: Oracle, Trials: experiment.ShardedTrials(node, trials, firstOfOracle, read)}
+	trials := experiment.ShardedTrials(node, pool.Trials, firstOfOracle, read)
+	if pool.Turns == 0 {
+		return experiment.Series{Draws: Oracle, Trials: trials}
+	}
+	return experiment.Series{Draws: "rotated", Trials: func(yield func(experiment.Trial) bool) {
+		for t := range trials {
+			t.Names, t.Results = append(t.Names, drawNumber), append(t.Results, float64(t.Number/pool.Turns+1))
+			if !yield(t) {
+				return
+			}
+		}
+	}}
 }
 
 // oracleRecoveries also tells whether that is below the setting's snr.
@@ -98,6 +113,23 @@ func searchSeries[Result any](searches []pipeline.Node[Result], name string, end
 			t := experiment.Only(name, end(search.Value()))
 			if t.Number = number; !yield(t) {
 				return
+			}
+		}
+	}}
+}
+
+// staircaseSeries numbers the trials through all the walks, and gives each one's h as a result, since the walk chose it.
+func staircaseSeries(walks []pipeline.Node[staircase.Result]) experiment.Series {
+	return experiment.Series{Draws: "staircase", Trials: func(yield func(experiment.Trial) bool) {
+		for number, walk := range walks {
+			if !walk.Done() {
+				continue
+			}
+			for i, step := range walk.Value().Steps {
+				results := []float64{float64(step.Moved), indicator(step.Recovered)}
+				if !yield(experiment.Trial{Number: number*staircaseTrials + i, Names: []string{triedMoved, recovered}, Results: results}) {
+					return
+				}
 			}
 		}
 	}}

@@ -46,16 +46,21 @@ func BenchmarkBatch(b *testing.B) {
 		{"table1", 500, append([]int{20, 30, 40, 50, 60, 70}, wide...), []model.Spectrum{{1}}},
 		{"table2", 600, wide, []model.Spectrum{{1, 0.5}, {1, 0.75}}},
 	} {
-		b.Run(table.name, func(b *testing.B) {
-			var shards []Shard
-			for _, spectrum := range table.spectra {
-				for _, m := range table.widths {
-					shards = append(shards, Shard{Seed: 1, Setting: Setting{table.n, m, spectrum, model.Gauss}, Count: b.N})
+		for _, turns := range []int{0, 50, 125} {
+			b.Run(fmt.Sprint(table.name, "/turns=", turns), func(b *testing.B) {
+				var shards []Shard
+				for _, spectrum := range table.spectra {
+					for _, m := range table.widths {
+						setting := Setting{table.n, m, spectrum, model.Gauss}
+						if turns == 0 || setting.MostTurns(125, 50) == turns {
+							shards = append(shards, Shard{Seed: 1, Setting: setting, Count: b.N, Turns: turns})
+						}
+					}
 				}
-			}
-			if _, err := (Shard{}).RunBatch(b.Context(), shards); err != nil {
-				b.Fatal(err)
-			}
-		})
+				if _, err := (Shard{}).RunBatch(b.Context(), shards); err != nil {
+					b.Fatal(err)
+				}
+			})
+		}
 	}
 }

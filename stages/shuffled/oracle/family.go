@@ -3,8 +3,6 @@ package oracle
 import (
 	"cmp"
 	"slices"
-
-	"phaselab/internal/numeric/screen"
 )
 
 // These are tuned by timing, and change no result.
@@ -43,8 +41,9 @@ func newCell(sig signal, index int) cell {
 
 // potential is added to the arcs that leave row i and taken from those that enter it, so it cancels around
 // a cycle. It shares a bad swap's cost evenly between its arcs, which leaves the fewest negative arcs to follow.
-func (c *cell) potential(level *screen.Level, i int) float64 {
-	return float64(c.perAA*level.AA[i]) + float64(c.perAB*level.AB[i])
+// It is given ‖sᵢ‖², and sᵢ times its noise.
+func (c *cell) potential(square, withNoise float64) float64 {
+	return float64(c.perAA*square) + float64(c.perAB*withNoise)
 }
 
 // lowered returns the cell at its next guess, or at a ratio already met if that is higher.
@@ -74,14 +73,16 @@ func newFamily(cells []cell) family {
 	return f
 }
 
-// group sorts signals into families.
-func group(signals []signal) []family {
+func cellsOf(signals []signal) []cell {
 	cells := make([]cell, len(signals))
 	for k, sig := range signals {
 		cells[k] = newCell(sig, k)
 	}
-	return groupCells(cells)
+	return cells
 }
+
+// group sorts signals into families.
+func group(signals []signal) []family { return groupCells(cellsOf(signals)) }
 
 // groupCells starts from the widest, which gain most by sharing.
 func groupCells(cells []cell) []family {

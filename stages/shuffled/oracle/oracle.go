@@ -66,6 +66,9 @@ type Shard struct {
 	Seed uint64
 	Setting
 	First, Count int
+	// Turns is how many trials in a row share one draw, with its noise rotated among the rows.
+	// It must be one that MostTurns allows, or 0, which gives each trial a draw of its own.
+	Turns int
 }
 
 // Run returns each trial's critical snr: it recovers above that and fails at or below.
@@ -80,7 +83,7 @@ func (s Shard) Run(ctx context.Context) ([]float64, error) {
 
 // Batch names the shards that share their draws with s.
 func (s Shard) Batch() string {
-	return fmt.Sprintf("oracle seed=%d n=%d design=%s first=%d count=%d", s.Seed, s.N, s.Design, s.First, s.Count)
+	return fmt.Sprintf("oracle seed=%d n=%d design=%s first=%d count=%d turns=%d", s.Seed, s.N, s.Design, s.First, s.Count, s.Turns)
 }
 
 // RunBatch returns what Run returns for each shard of one batch, drawing only once.
@@ -101,6 +104,9 @@ func runBatch(ctx context.Context, set isa.Set, shards []Shard) ([][]float64, er
 		if err := s.Validate(); err != nil {
 			return nil, err
 		}
+		if s.Turns < 0 || s.MostTurns(s.Turns) != s.Turns {
+			return nil, fmt.Errorf("n = %d, m = %d: a draw cannot bear %d turns", s.N, s.M, s.Turns)
+		}
 		if s.Batch() != lead.Batch() {
 			return nil, fmt.Errorf("%q and %q do not share their draws", lead.Batch(), s.Batch())
 		}
@@ -108,19 +114,39 @@ func runBatch(ctx context.Context, set isa.Set, shards []Shard) ([][]float64, er
 	}
 
 	x, w := matrix.New(lead.N, widest), matrix.New(lead.N, widest)
-	generator, solver := random.New(set), newSolver(set, lead.N)
-	families, snrs := group(signals), make([]float64, len(shards))
-	for t := range lead.Count {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		lead.draw(generator, lead.First+t, x, w)
+	if lead.Turns > 0 {
+		return results, lead.rotated(ctx, set, signals, x, w, results)
+	}
+	return results, lead.independent(ctx, set, signals, x, w, results)
+}
+
+// independent fills each signal's results, with a fresh draw for each trial.
+func (s Shard) independent(ctx context.Context, set isa.Set, signals []signal, x, w matrix.Dense, results [][]float64) error {
+	generator, solver := random.New(set), newSolver(set, s.N)
+	families, snrs := group(signals), make([]float64, len(signals))
+	for t := 0; t < s.Count && ctx.Err() == nil; t++ {
+		s.draw(generator, s.First+t, x, w)
 		solver.solve(families, x, w, snrs)
 		for k, snr := range snrs {
 			results[k][t] = snr
 		}
 	}
-	return results, nil
+	return ctx.Err()
+}
+
+// rotated fills them with the turns of a few draws. A trial in turn 0 has the data of the independent trial of its number.
+func (s Shard) rotated(ctx context.Context, set isa.Set, signals []signal, x, w matrix.Dense, results [][]float64) error {
+	generator, rotator := random.New(set), newRotator(set, s.N)
+	cells, snrs := inProductOrder(signals), make([][]float64, len(signals))
+	for t := 0; t < s.Count && ctx.Err() == nil; t += len(snrs[0]) {
+		turn := (s.First + t) % s.Turns
+		for k := range snrs {
+			snrs[k] = results[k][t:min(t+s.Turns-turn, s.Count)]
+		}
+		s.draw(generator, s.First+t-turn, x, w)
+		rotator.solve(cells, x, w, turn, snrs)
+	}
+	return ctx.Err()
 }
 
 // draw fills x and w with a trial's data.

@@ -205,6 +205,7 @@ func TestRunBatchRefuses(t *testing.T) {
 		"NaN":         func(s *Shard) { s.Spectrum = model.Spectrum{math.NaN()} },
 		"design":      func(s *Shard) { s.Design = "cauchy" },
 		"count":       func(s *Shard) { s.Count = -1 },
+		"turns":       func(s *Shard) { s.Turns = 2 },
 		"other draws": func(s *Shard) { s.Seed++ },
 	} {
 		shard := good

@@ -11,13 +11,11 @@ import (
 	"phaselab/internal/numeric/screen"
 )
 
-// A solver finds the largest −Σb/Σa over cycles, which is the critical 1/σ.
-//
-// At t = 1/σ an arc costs t·a + b, up to potentials. The solver screens once, at a
-// guess of t that is a little too low, and raises t just past each bad cycle that
-// it meets (Dinkelbach's iteration). As a ≥ 0 costs only rise, so the screen stays valid.
+// A solver finds the critical snr of one draw. It screens once, at a guess of t that is a little too low.
+// As a ≥ 0 costs only rise in the ascent, so the screen stays valid.
 // If no cycle is bad at the guess, the cell is screened again at a lower one.
 type solver struct {
+	ascent
 	screen *screen.Screen
 	finder cycle.Finder
 	exact  *screen.Rows
@@ -27,25 +25,16 @@ type solver struct {
 	rows   []int         // 0 to n−1
 	line   []point       // scratch of searchLine
 
-	cell     *cell
-	level    *screen.Level
-	t        float64
-	best     float64 // the largest ratio met
-	critical []int   // the cycle that has it
+	cell  *cell
+	level *screen.Level
 }
-
-const (
-	// t is raised past a ratio by this share of it, about 1e-12, so cycles that agree so closely are not told apart.
-	firstMargin = 0x1p-40
-	// leastPrecision lets t leave 0 when a cycle has Σb = 0.
-	leastPrecision = 0x1p-40
-)
 
 func newSolver(set isa.Set, n int) *solver {
 	s := &solver{screen: screen.New(set), exact: screen.NewRows(set), solved: map[int][]int{}, rows: make([]int, n)}
 	for i := range s.rows {
 		s.rows[i] = i
 	}
+	s.ascent.arc = s.arc
 	return s
 }
 
@@ -115,7 +104,7 @@ func (s *solver) prepare(f family) {
 		// and a lower one takes at most the difference times ‖sᵢ‖² + ‖sⱼ‖² ≥ aᵢⱼ from it.
 		own := float64(f.t/2) - max(f.t-max(c.guesses[0], c.met), 0)
 		for i, square := range level.AA {
-			half, potential := float64(own*square), c.potential(level, i)
+			half, potential := float64(own*square), c.potential(square, level.AB[i])
 			level.RowTerm[i], level.ColTerm[i] = half+level.AB[i]+potential, half-potential
 		}
 		level.SetTerms(c.reach)
@@ -142,47 +131,24 @@ func (s *solver) searchLine(position []float64) {
 
 // search leaves the largest ratio in s.best, if that is at least the cell's guess.
 func (s *solver) search(c *cell, level *screen.Level) {
-	s.cell, s.level, s.t, s.best = c, level, c.guesses[0], c.met
-	// Cells share their data, so the last one's critical cycle is often bad here too.
-	if len(s.critical) > 0 {
-		s.best = max(s.best, s.ratio(s.critical))
-	}
-	margin := firstMargin
-	for s.t = max(s.t, s.best*(1+margin)); !math.IsInf(s.best, 1); s.t = max(s.t, s.best, leastPrecision) * (1 + margin) {
+	s.cell, s.level = c, level
+	for s.start(c); !math.IsInf(s.best, 1); {
 		nodes := s.finder.Find(level, s, s.rows)
 		if nodes == nil {
 			return
 		}
-		if ratio := s.ratio(nodes); ratio > s.best {
-			s.best, s.critical = ratio, append(s.critical[:0], nodes...)
-		} else {
-			margin *= 4 // rounding hid the last rise
-		}
+		s.pass(nodes)
 	}
 }
 
 // Costs implements cycle.Graph.
 func (s *solver) Costs(i, j int) (forth, back float64) {
 	square, withI, withJ := s.exact.Gap(s.cell.padded, i, j)
-	gap, shift := float64(s.t/2*square), s.cell.potential(s.level, i)-s.cell.potential(s.level, j)
+	gap, shift := float64(s.t/2*square), s.potential(i)-s.potential(j)
 	return gap + (withI + shift), gap - (withJ + shift)
 }
 
-// ratio returns a cycle's −Σb/Σa. It sums from the least node, so that the bits
-// do not depend on where the search entered the cycle.
-func (s *solver) ratio(nodes []int) float64 {
-	start := slices.Index(nodes, slices.Min(nodes))
-	var sumA, sumB float64
-	for k := range nodes {
-		a, b := s.arc(nodes[(start+k)%len(nodes)], nodes[(start+k+1)%len(nodes)])
-		sumA += a
-		sumB += b
-	}
-	if sumA == 0 {
-		return math.Inf(1)
-	}
-	return -sumB / sumA
-}
+func (s *solver) potential(i int) float64 { return s.cell.potential(s.level.AA[i], s.level.AB[i]) }
 
 // arc returns aᵢⱼ and bᵢⱼ from sᵢ − sⱼ itself: taken from SSᵀ, a would cancel to nothing.
 func (s *solver) arc(i, j int) (a, b float64) {

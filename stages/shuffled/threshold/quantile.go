@@ -10,19 +10,16 @@ import (
 	"phaselab/pipeline/random"
 )
 
-const bootstrapSamples = 200
-
 // Quantile finds the snr at which the error rate of oracle trials is ErrorLevel.
 type Quantile struct {
-	Seed       uint64
-	Trials     int
+	Pool
 	ErrorLevel float64
 }
 
 // Run returns the quantile of the critical snr, with a bootstrap standard error.
 func (q Quantile) Run(_ context.Context, shards [][]float64) (estimate.Estimate, error) {
-	sorted := slices.Concat(shards...)[:q.Trials]
-	slices.Sort(sorted)
+	trials := q.sample(shards)
+	sorted := trials.sorted
 	statistic := func(sample []float64) float64 { return quantile(sample, 1-q.ErrorLevel) }
 	result := estimate.Exact(statistic(sorted))
 	if math.IsInf(result.Value, 1) {
@@ -33,7 +30,7 @@ func (q Quantile) Run(_ context.Context, shards [][]float64) (estimate.Estimate,
 		return result, nil
 	}
 	if q.Trials > 1 {
-		result.SE = bootstrapError(random.NewKey(q.Seed).Named("quantile"), sorted, statistic)
+		result.SE = trials.bootstrapError(random.NewKey(q.Seed).Named("quantile"), statistic)
 	}
 	const enough = 5 // trials beyond the quantile
 	switch needed := math.Ceil(enough / min(q.ErrorLevel, 1-q.ErrorLevel)); {
@@ -65,29 +62,4 @@ func countFinite(sorted []float64) int {
 func unreachable(sorted []float64) estimate.Estimate {
 	tied := 100 * float64(len(sorted)-countFinite(sorted)) / float64(len(sorted))
 	return estimate.Without(math.Inf(1), fmt.Sprintf("no finite threshold: %.3g%% of draws have equal rows, which no snr tells apart", tied))
-}
-
-// bootstrapError returns the standard deviation of a statistic over resamples, which it is given sorted.
-func bootstrapError(key random.Key, sorted []float64, statistic func(sample []float64) float64) float64 {
-	rng := key.Named("bootstrap").Rand()
-	copies, sample := make([]int32, len(sorted)), make([]float64, len(sorted)+4)
-	values := make([]float64, bootstrapSamples)
-	for b := range values {
-		clear(copies)
-		for range sorted {
-			copies[rng.IntN(len(sorted))]++
-		}
-		end := 0
-		for i, count := range copies {
-			// A loop of so random a length is mispredicted, so the usual few copies are always written.
-			value, to := sorted[i], sample[end:]
-			to[0], to[1], to[2], to[3] = value, value, value, value
-			for k := int32(4); k < count; k++ {
-				to[k] = value
-			}
-			end += int(count)
-		}
-		values[b] = statistic(sample[:end])
-	}
-	return estimate.Mean(values).Std
 }

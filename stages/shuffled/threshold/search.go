@@ -19,8 +19,7 @@ const rangeOverPrecision = 1e4
 
 // Search runs Algorithm 1 on the critical snr of oracle trials.
 type Search struct {
-	Seed       uint64
-	Trials     int
+	Pool
 	Searches   int
 	StepTrials int
 	ErrorLevel float64
@@ -33,8 +32,8 @@ type Search struct {
 
 // Run returns the mean and spread of the searches.
 func (s Search) Run(_ context.Context, shards [][]float64) (estimate.Estimate, error) {
-	trials := slices.Concat(shards...)[:s.Trials]
-	sorted := slices.Sorted(slices.Values(trials))
+	pool := s.sample(shards)
+	sorted := pool.sorted
 	switch q := quantile(sorted, 1-s.ErrorLevel); {
 	case math.IsInf(q, 1):
 		return unreachable(sorted), nil
@@ -44,8 +43,9 @@ func (s Search) Run(_ context.Context, shards [][]float64) (estimate.Estimate, e
 	top, note := s.top(sorted)
 	var result estimate.Estimate
 	if s.Resample {
-		result = s.resampled(sorted, top)
+		result = s.resampled(pool, top)
 	} else {
+		trials := s.trials(shards)
 		result = s.searches(top, func(step int) float64 {
 			return s.deciding(trials[step*s.StepTrials:][:s.StepTrials])
 		})
@@ -98,22 +98,22 @@ func (s Search) searches(top float64, deciding func(step int) float64) estimate.
 	return estimate.Mean(ends)
 }
 
-func (s Search) resampled(sorted []float64, top float64) estimate.Estimate {
+func (s Search) resampled(pool sample, top float64) estimate.Estimate {
 	// A step's deciding rank does not depend on the values, so one draw serves every bootstrap sample.
 	key := random.NewKey(s.Seed).Named("search")
 	rng, step := key.Named("steps").Rand(), make([]float64, s.StepTrials)
 	ranks := make([]int, s.Searches*Steps)
 	for i := range ranks {
 		for j := range step {
-			step[j] = float64(rng.IntN(len(sorted)))
+			step[j] = float64(rng.IntN(s.Trials))
 		}
 		ranks[i] = int(s.deciding(step))
 	}
-	over := func(sample []float64) estimate.Estimate {
-		return s.searches(top, func(step int) float64 { return sample[ranks[step]] })
+	over := func(sorted []float64) estimate.Estimate {
+		return s.searches(top, func(step int) float64 { return sorted[ranks[step]] })
 	}
-	result := over(sorted)
-	fromTrials := bootstrapError(key, sorted, func(sample []float64) float64 { return over(sample).Value })
+	result := over(pool.sorted)
+	fromTrials := pool.bootstrapError(key, func(sorted []float64) float64 { return over(sorted).Value })
 	result.SE = math.Sqrt(float64(fromTrials*fromTrials) + float64(result.SE*result.SE))
 	result.Count = 0 // The searches share their trials.
 	return result

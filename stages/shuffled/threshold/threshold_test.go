@@ -2,6 +2,7 @@ package threshold
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,8 +42,8 @@ func TestSearchesFollowAlgorithm1(t *testing.T) {
 	mean, square := exactSearch(0, 10, 0)
 	std := math.Sqrt(square - mean*mean)
 	for _, s := range []Search{
-		{Trials: 100_000, Searches: 1000, Resample: true},
-		{Trials: 400 * Steps * 100, Searches: 400},
+		{Pool: Pool{Trials: 100_000}, Searches: 1000, Resample: true},
+		{Pool: Pool{Trials: 400 * Steps * 100}, Searches: 400},
 	} {
 		s.StepTrials, s.ErrorLevel, s.Top = 100, 0.05, 10
 		got, _ := s.Run(t.Context(), uniformTrials(1, s.Trials, 1))
@@ -70,10 +71,10 @@ func TestEverySearchTakesSteps(t *testing.T) {
 func TestStandardErrorsMatchTheSpreadOverSeeds(t *testing.T) {
 	for name, run := range map[string]func(seed uint64, trials [][]float64) (estimate.Estimate, error){
 		"quantile": func(seed uint64, trials [][]float64) (estimate.Estimate, error) {
-			return Quantile{Seed: seed, Trials: 1000, ErrorLevel: 0.05}.Run(t.Context(), trials)
+			return Quantile{Pool: Pool{Seed: seed, Trials: 1000}, ErrorLevel: 0.05}.Run(t.Context(), trials)
 		},
 		"search": func(seed uint64, trials [][]float64) (estimate.Estimate, error) {
-			return Search{Seed: seed, Trials: 1000, Searches: 30, StepTrials: 100, ErrorLevel: 0.05, Resample: true}.Run(t.Context(), trials)
+			return Search{Pool: Pool{Seed: seed, Trials: 1000}, Searches: 30, StepTrials: 100, ErrorLevel: 0.05, Resample: true}.Run(t.Context(), trials)
 		},
 	} {
 		var values, errors []float64
@@ -88,9 +89,24 @@ func TestStandardErrorsMatchTheSpreadOverSeeds(t *testing.T) {
 	}
 }
 
+// If the trials of a draw are all equal, they are worth one trial.
+func TestTheBootstrapKeepsADrawTogether(t *testing.T) {
+	const draws, turns = 400, 25
+	single := uniformTrials(1, draws, 1)
+	var repeated []float64
+	for _, snr := range slices.Concat(single...) {
+		repeated = append(repeated, slices.Repeat([]float64{snr}, turns)...)
+	}
+	want, _ := Quantile{Pool: Pool{Trials: draws}, ErrorLevel: 0.2}.Run(t.Context(), single)
+	got, _ := Quantile{Pool: Pool{Trials: draws * turns, Turns: turns}, ErrorLevel: 0.2}.Run(t.Context(), [][]float64{repeated})
+	if math.Abs(got.SE/want.SE-1) > 0.25 {
+		t.Errorf("se %v, want about %v", got.SE, want.SE)
+	}
+}
+
 func TestARangeThatDoesNotSuitGivesWay(t *testing.T) {
 	for _, scale := range []float64{1e-4, 100, 1e14} {
-		s := Search{Trials: 2000, Searches: 50, StepTrials: 100, ErrorLevel: 0.05, Resample: true, Top: 10}
+		s := Search{Pool: Pool{Trials: 2000}, Searches: 50, StepTrials: 100, ErrorLevel: 0.05, Resample: true, Top: 10}
 		got, _ := s.Run(t.Context(), uniformTrials(1, s.Trials, scale))
 		if math.Abs(got.Value/scale-1.95) > 0.03 || got.Note == "" {
 			t.Errorf("scale %v: %+v", scale, got)
@@ -103,8 +119,8 @@ func TestTiesLeaveNoFiniteThreshold(t *testing.T) {
 	for i := range 33 {
 		trials[0][i] = math.Inf(1)
 	}
-	quantile, _ := Quantile{Trials: 300, ErrorLevel: 0.05}.Run(t.Context(), trials)
-	search, _ := Search{Trials: 300, Searches: 5, StepTrials: 100, ErrorLevel: 0.05, Resample: true}.Run(t.Context(), trials)
+	quantile, _ := Quantile{Pool: Pool{Trials: 300}, ErrorLevel: 0.05}.Run(t.Context(), trials)
+	search, _ := Search{Pool: Pool{Trials: 300}, Searches: 5, StepTrials: 100, ErrorLevel: 0.05, Resample: true}.Run(t.Context(), trials)
 	for _, got := range []estimate.Estimate{quantile, search} {
 		if !math.IsInf(got.Value, 1) || !strings.Contains(got.Note, "11% of draws") {
 			t.Errorf("%+v", got)

@@ -10,8 +10,7 @@ import (
 
 // Transition measures how abruptly the error rate of oracle trials falls.
 type Transition struct {
-	Seed      uint64
-	Trials    int
+	Pool
 	Multiples []float64 // of the median, at which to give the error rate
 }
 
@@ -24,13 +23,13 @@ type Shape struct {
 
 // Run returns the shape, with a bootstrap standard error for its width.
 func (t Transition) Run(_ context.Context, shards [][]float64) (Shape, error) {
-	sorted := slices.Concat(shards...)[:t.Trials]
-	slices.Sort(sorted)
+	trials := t.sample(shards)
+	sorted := trials.sorted
 	width := func(sample []float64) float64 {
 		return (quantile(sample, 0.95) - quantile(sample, 0.05)) / quantile(sample, 0.5)
 	}
 	shape := Shape{Median: quantile(sorted, 0.5), Width: estimate.Exact(width(sorted))}
-	shape.Width.SE = bootstrapError(random.NewKey(t.Seed).Named("transition"), sorted, width)
+	shape.Width.SE = trials.bootstrapError(random.NewKey(t.Seed).Named("transition"), width)
 	for _, multiple := range t.Multiples {
 		recovered, _ := slices.BinarySearch(sorted, multiple*shape.Median)
 		shape.Errors = append(shape.Errors, estimate.Rate{Hits: t.Trials - recovered, Trials: t.Trials})

@@ -9,20 +9,23 @@ import (
 // The kernels are written in AVX's form: two sources, either of which survives, and then the destination.
 // These methods spell that in SSE2 too, where the destination is a source and memory operands must be aligned.
 
-func (t target) add(ops ...Op)      { t.commuting(VADDPD, ADDPD, ops) }
-func (t target) mul(ops ...Op)      { t.commuting(VMULPD, MULPD, ops) }
-func (t target) and(ops ...Op)      { t.commuting(VANDPD, ANDPD, ops) }
-func (t target) or(ops ...Op)       { t.commuting(VORPD, ORPD, ops) }
-func (t target) xor(ops ...Op)      { t.commuting(VXORPD, XORPD, ops) }
-func (t target) addInt64(ops ...Op) { t.commuting(VPADDQ, PADDQ, ops) }
-func (t target) addInt32(ops ...Op) { t.commuting(VPADDD, PADDL, ops) }
-func (t target) dotInt16(ops ...Op) { t.commuting(VPMADDWD, PMADDWL, ops) }
+func (t target) add(ops ...Op)          { t.commuting(VADDPD, ADDPD, ops) }
+func (t target) mul(ops ...Op)          { t.commuting(VMULPD, MULPD, ops) }
+func (t target) and(ops ...Op)          { t.commuting(VANDPD, ANDPD, ops) }
+func (t target) or(ops ...Op)           { t.commuting(VORPD, ORPD, ops) }
+func (t target) xor(ops ...Op)          { t.commuting(VXORPD, XORPD, ops) }
+func (t target) addInt64(ops ...Op)     { t.commuting(VPADDQ, PADDQ, ops) }
+func (t target) addInt32(ops ...Op)     { t.commuting(VPADDD, PADDL, ops) }
+func (t target) addInt16(ops ...Op)     { t.commuting(VPADDW, PADDW, ops) }
+func (t target) mulHighInt16(ops ...Op) { t.commuting(VPMULHW, PMULHW, ops) }
+func (t target) dotInt16(ops ...Op)     { t.commuting(VPMADDWD, PMADDWL, ops) }
 
 func (t target) sub(ops ...Op)          { t.ordered(VSUBPD, SUBPD, ops) }
 func (t target) div(ops ...Op)          { t.ordered(VDIVPD, DIVPD, ops) }
 func (t target) least(ops ...Op)        { t.ordered(VMINPD, MINPD, ops) }
 func (t target) subInt64(ops ...Op)     { t.ordered(VPSUBQ, PSUBQ, ops) }
 func (t target) greaterInt32(ops ...Op) { t.ordered(VPCMPGTD, PCMPGTL, ops) }
+func (t target) greaterInt16(ops ...Op) { t.ordered(VPCMPGTW, PCMPGTW, ops) }
 func (t target) shiftLeft(ops ...Op)    { t.ordered(VPSLLQ, PSLLQ, ops) }
 func (t target) shiftRight(ops ...Op)   { t.ordered(VPSRLQ, PSRLQ, ops) }
 func (t target) lowLanes(ops ...Op)     { t.ordered(VUNPCKLPD, UNPCKLPD, ops) }
