@@ -13,7 +13,7 @@ import (
 // BenchmarkTrial times a whole trial, and reports the part spent after the draws.
 func BenchmarkTrial(b *testing.B) {
 	for _, size := range [][2]int{
-		{100, 20}, {500, 1}, {500, 2}, {500, 5}, {500, 20}, {500, 100}, {600, 150}, {500, 1000}, {2000, 20}, {2000, 100}, {20000, 1}, {20000, 2}, {20000, 20},
+		{100, 20}, {333, 37}, {500, 1}, {500, 2}, {500, 5}, {500, 20}, {500, 100}, {600, 150}, {500, 1000}, {2000, 20}, {2000, 100}, {20000, 1}, {20000, 2}, {20000, 20},
 	} {
 		n, m := size[0], size[1]
 		b.Run(fmt.Sprintf("n=%d/m=%d", n, m), func(b *testing.B) {
