@@ -166,6 +166,29 @@ func TestTheTableFollowsFromTheExportedTrials(t *testing.T) {
 	s.equal("moved-search", cells["moved-search at 20"].number("value"), stat.Mean(results(trials, "found_moved_share"), nil))
 }
 
+func TestDefaultSearchesShowTheTrialsThatTheyChose(t *testing.T) {
+	const text = `
+		setting = {n = 200, m = 50}
+		row = [{measure = "snr-search"}, {measure = "moved-search"}]`
+	s := newStudy(t, "my.toml", text)
+	chosen, trials := s.run()
+	draws := results(trials, "draw")
+	s.equal("the rotated trials", float64(len(draws)), 6000)
+	s.equal("their draws", floats.Max(draws), 120)
+	s.equal("the staircases' trials", float64(len(results(trials, "tried_moved"))), 1100)
+
+	s = newStudy(t, "my.toml", strings.NewReplacer(`snr-search"`, `snr-search", trials = 2000`, `moved-search"`, `moved-search", trials = 100`).Replace(text))
+	plain, trials := s.run()
+	s.equal("the independent trials", float64(len(results(trials, "critical_snr"))-len(results(trials, "draw"))), 2000)
+	s.equal("the searches", float64(len(results(trials, "found_moved_share"))), 5)
+	for _, name := range []string{"snr-search at 200", "moved-search at 200"} {
+		a, b := chosen[name], plain[name]
+		if gap := a.number("value") - b.number("value"); !(math.Abs(gap) < 4*math.Hypot(a.number("se"), b.number("se"))) {
+			t.Errorf("%s: %v, but with plain trials %v", name, a, b)
+		}
+	}
+}
+
 func TestPrecisionGrowsEachCellUntilItIsMet(t *testing.T) {
 	const text = `
 		setting = {n = 40, m = 12, moved = 12, precision = 0.01, trials = 1000}

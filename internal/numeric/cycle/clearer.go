@@ -7,7 +7,8 @@ type Stored interface {
 	Heads(i int, depth float64) []int
 	// Lower sets the depth of j, which starts at 0.
 	Lower(j int, depth float64)
-	// Raise is given a cycle of cost at most zero. It must raise the cost of every arc.
+	// Raise is given a cycle of cost at most zero. It must raise the cost of that, and lower no arc's.
+	// Unless every arc rises, another cycle that costs exactly zero may be missed.
 	Raise(nodes []int)
 }
 

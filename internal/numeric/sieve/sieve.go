@@ -94,10 +94,10 @@ func (s *Sieve) Find(i, r int, limit float64) []int {
 }
 
 // FloorA returns a number that is at most a(i, j), for i ≠ j, from memory that Find has just read.
-func (s *Sieve) FloorA(i, j int) float64 { return float64(s.a[i*s.stride+j]-1) * s.aUnit }
+func (s *Sieve) FloorA(i, j int) float64 { return float64(float64(s.a[i*s.stride+j]-1) * s.aUnit) }
 
 // FloorB is the same for b(r, j).
-func (s *Sieve) FloorB(r, j int) float64 { return float64(s.b[r*s.stride+j]-1) * s.unit }
+func (s *Sieve) FloorB(r, j int) float64 { return float64(float64(s.b[r*s.stride+j]-1) * s.unit) }
 
 // below returns a whole number that is less than x, by at most 2.
 func below(x float64) int16 { return int16(x) - 1 }

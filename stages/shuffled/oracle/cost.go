@@ -1,6 +1,9 @@
 package oracle
 
-import "phaselab/internal/numeric/cycle"
+import (
+	"phaselab/internal/numeric/cycle"
+	"phaselab/internal/numeric/sieve"
+)
 
 // Seconds estimates the shard's time on one core.
 func (s Shard) Seconds() float64 {
@@ -25,7 +28,7 @@ func (s Shard) Bytes() float64 {
 	if s.Turns == 0 {
 		return s.Setting.Bytes()
 	}
-	return rotatorBytes(s.N, s.M) + cycle.Bytes(s.N)
+	return 8*float64(s.N)*float64(2*s.N+3*s.M+s.Turns+16) + sieve.Bytes(s.N) + cycle.Bytes(s.N)
 }
 
 // Units returns the number of trials.
