@@ -24,10 +24,11 @@ var source embed.FS
 
 func main() {
 	os.Exit(artifact.Program{
-		Name:     "phaselab",
-		Source:   source,
-		Papers:   []artifact.Paper{shuffled.Paper, descent.Paper},
-		Commands: []func(*artifact.App) *cobra.Command{commands.Simulate, commands.Predict, commands.Risk, commands.Sample, commands.Recover},
+		Name:          "phaselab",
+		Source:        source,
+		Papers:        []artifact.Paper{shuffled.Paper, descent.Paper},
+		SelfContained: true,
+		Commands:      []func(*artifact.App) *cobra.Command{commands.Simulate, commands.Predict, commands.Risk, commands.Sample, commands.Recover},
 		About: `phaselab regenerates the results of "The Phase Transition Phenomenon of Shuffled Regression",
 and of a paper on double descent, from seeded generators, and says whether the rerun agrees.`,
 		Examples: `  phaselab run tables     regenerate Tables 1-3 under results/

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 
@@ -35,84 +37,98 @@ func (c Cache) place(key Key) string {
 }
 
 // get returns the entry for a recipe and its key, or the reason for the miss. With use set, it marks the entry as used now.
-func (c Cache) get(key Key, want recipe, use bool) (entry, error) {
+func (c Cache) get(key Key, want recipe, use bool) (entry, fileHash, error) {
 	path := c.path(key, false)
-	e, lastUse, err := readEntry(path)
+	e, file, err := readEntry(path)
 	if errors.Is(err, errOtherFormat) {
 		path = c.path(key, true)
-		if e, lastUse, err = readEntry(path); errors.Is(err, fs.ErrNotExist) {
+		if e, file, err = readEntry(path); errors.Is(err, fs.ErrNotExist) {
 			err = errOtherFormat
 		}
 	}
 	if err != nil {
-		return entry{}, err
+		return entry{}, fileHash{}, err
 	}
 	if e.Recipe != want {
-		return entry{}, errDamaged
+		return entry{}, fileHash{}, errDamaged
 	}
-	if use && time.Since(lastUse) > time.Second {
-		c.markUsed(key, path, e)
+	if use {
+		c.markUsed(path, file.lastUse)
 	}
-	return e, nil
+	return e, file.hash, nil
 }
 
 // markUsed renews an entry's time, or replaces a file that we may not write with a copy. A read-only cache is still a cache.
-func (c Cache) markUsed(key Key, path string, e entry) {
-	if errors.Is(atomicfile.Touch(path), fs.ErrPermission) {
-		_ = c.write(key, e)
+func (c Cache) markUsed(path string, lastUse time.Time) {
+	if time.Since(lastUse) > time.Second && errors.Is(atomicfile.Touch(path), fs.ErrPermission) {
+		_, _ = readFile(path, func(file []byte) error { return atomicfile.WriteShared(c.Dir, path, file) })
 	}
 }
 
-func (c Cache) put(key Key, e entry) error {
+func (c Cache) put(key Key, e entry) (fileHash, error) {
 	// Another user may have made the entry's folder, and not yet opened it to us.
 	const openingTime = 200 * time.Millisecond
-	err := c.write(key, e)
+	file, err := e.marshal()
+	if err == nil {
+		err = atomicfile.WriteShared(c.Dir, c.place(key), file)
+	}
 	if errors.Is(err, fs.ErrPermission) {
 		time.Sleep(openingTime)
-		err = c.write(key, e)
+		err = atomicfile.WriteShared(c.Dir, c.place(key), file)
 	}
 	if errors.Is(err, fs.ErrPermission) {
-		return fmt.Errorf("cannot save to the cache: %w; choose another --cache, or have the owner share it with: chmod -R g+rwX %s", err, c.Dir)
+		return fileHash{}, fmt.Errorf("cannot save to the cache: %w; choose another --cache, or have the owner share it with: chmod -R g+rwX %s", err, c.Dir)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot save to the cache: %w", err)
+		return fileHash{}, fmt.Errorf("cannot save to the cache: %w", err)
 	}
-	return nil
+	return sha256.Sum256(file), nil
 }
 
-func (c Cache) write(key Key, e entry) error {
-	file, err := e.marshal()
-	if err != nil {
+// A fileHash is the hash of an entry as it lies on disk.
+type fileHash [sha256.Size]byte
+
+// A fileState is what is known of an entry's file without decoding it.
+type fileState struct {
+	hash    fileHash
+	lastUse time.Time
+}
+
+func readEntry(path string) (e entry, state fileState, err error) {
+	state, err = readFile(path, func(file []byte) (err error) {
+		e, err = unmarshalEntry(file)
 		return err
-	}
-	return atomicfile.WriteShared(c.Dir, c.place(key), file)
+	})
+	return e, state, err
 }
 
-func readEntry(path string) (e entry, lastUse time.Time, err error) {
+// readFile lends an entry's bytes to use, which must not keep them.
+func readFile(path string, use func(file []byte) error) (fileState, error) {
 	// O_NONBLOCK saves four system calls, and a pipe in an entry's place cannot hang us.
 	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return e, lastUse, err
+		return fileState{}, err
 	}
 	defer f.Close()
 	info, err := f.Stat()
 	if err != nil {
-		return e, lastUse, err
+		return fileState{}, err
 	}
 	// One read of a known size: a warm run is little else.
 	size := info.Size()
 	if size > maxEntryBytes {
 		size = headBytes // Only another format could be so large.
 	}
-	block := blocks.Get().(*block)
-	defer blocks.Put(block)
-	file := slices.Grow(block[:0], int(size))[:size]
-	if _, err := io.ReadFull(f, file); err != nil {
-		return e, lastUse, errDamaged
+	buffer := fileBuffers.Get().(*[]byte)
+	defer fileBuffers.Put(buffer)
+	*buffer = slices.Grow((*buffer)[:0], int(size))[:size]
+	if _, err := io.ReadFull(f, *buffer); err != nil {
+		return fileState{}, errDamaged
 	}
-	e, err = unmarshalEntry(file)
-	return e, info.ModTime(), err
+	return fileState{sha256.Sum256(*buffer), info.ModTime()}, use(*buffer)
 }
+
+var fileBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 var entryName = regexp.MustCompile(`^([0-9a-f]{2})[0-9a-f]{62}(\.v[0-9]+)?\.entry(` + regexp.QuoteMeta(atomicfile.TempMark) + `[A-Z2-7]+)?$`)
 

@@ -41,9 +41,9 @@ func (r *Runner) history(g *Graph) (history, error) {
 	}
 	labels, recipes := make([]Label, len(files)), make([]pastRecipe, len(files))
 	r.inParallel(len(files), func(i int) {
-		e, lastUse, err := readEntry(files[i].path)
+		e, file, err := readEntry(files[i].path)
 		if _, wanted := past[e.Label]; wanted && err == nil && !files[i].unfinished {
-			labels[i], recipes[i] = e.Label, pastRecipe{e.Recipe, lastUse}
+			labels[i], recipes[i] = e.Label, pastRecipe{e.Recipe, file.lastUse}
 		}
 	})
 	for i, label := range labels {

@@ -74,6 +74,7 @@ type node struct {
 	payload    []byte
 	content    contentHash
 	platform   string
+	file       fileHash
 	// chain is when the node could start if cores were free, and once it is done, when it could have ended.
 	chain time.Duration
 }

@@ -16,7 +16,7 @@ func (n Note[T]) recipe() recipe { return recipe("note name " + strconv.Quote(n.
 
 // Read returns the value, if there is one. With use set, it marks the entry as used now.
 func (n Note[T]) Read(use bool) (value T, found bool) {
-	e, err := n.Cache.get(n.recipe().key(), n.recipe(), use)
+	e, _, err := n.Cache.get(n.recipe().key(), n.recipe(), use)
 	if err == nil {
 		value, err = decode[T](e.Payload)
 	}
@@ -29,5 +29,6 @@ func (n Note[T]) Write(label Label, value T) error {
 	if err != nil {
 		return err
 	}
-	return n.Cache.put(n.recipe().key(), entry{label, platform(), n.recipe(), sha256.Sum256(payload), payload})
+	_, err = n.Cache.put(n.recipe().key(), entry{label, platform(), n.recipe(), sha256.Sum256(payload), payload})
+	return err
 }

@@ -90,10 +90,10 @@ func (r *Runner) load(g *Graph, use bool) error {
 func (r *Runner) lookUp(n *node, use bool) {
 	recipe := n.recipe()
 	n.key = recipe.key()
-	e, miss := r.Cache.get(n.key, recipe, use)
+	e, file, miss := r.Cache.get(n.key, recipe, use)
 	n.miss = miss
 	if miss == nil {
-		n.payload, n.content, n.platform = e.Payload, e.Content, e.Platform
+		n.payload, n.content, n.platform, n.file = e.Payload, e.Content, e.Platform, file
 	}
 }
 
@@ -222,7 +222,7 @@ func (r *Runner) execute(ctx context.Context, t *task) error {
 	for i, n := range batch {
 		n.payload, n.content, n.platform = products[i].payload, sha256.Sum256(products[i].payload), platform()
 		t.units += products[i].units
-		if err := r.Cache.put(n.key, entry{n.label, n.platform, n.recipe(), n.content, n.payload}); err != nil {
+		if n.file, err = r.Cache.put(n.key, entry{n.label, n.platform, n.recipe(), n.content, n.payload}); err != nil {
 			return fmt.Errorf("%s: %w", n.label, err)
 		}
 	}

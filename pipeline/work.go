@@ -10,16 +10,24 @@ type Work struct {
 // WorkBehind lists the Counted sources on which finished nodes rest, each once.
 func WorkBehind(nodes []Handle) []Work {
 	var work []Work
+	for _, n := range behind(nodes) {
+		if n.units != nil && n.units() > 0 {
+			work = append(work, Work{n.key, n.units(), n.miss != nil})
+		}
+	}
+	return work
+}
+
+// behind lists the nodes and all that they rest on, each once.
+func behind(nodes []Handle) []*node {
+	var all []*node
 	seen := map[*node]bool{}
 	var visit func(n *node)
 	visit = func(n *node) {
 		if seen[n] {
 			return
 		}
-		seen[n] = true
-		if n.units != nil && n.units() > 0 {
-			work = append(work, Work{n.key, n.units(), n.miss != nil})
-		}
+		seen[n], all = true, append(all, n)
 		for _, input := range n.inputs {
 			visit(input)
 		}
@@ -27,5 +35,5 @@ func WorkBehind(nodes []Handle) []Work {
 	for _, h := range nodes {
 		visit(h.untyped())
 	}
-	return work
+	return all
 }

@@ -48,7 +48,8 @@ type App struct {
 	catalog experiment.Catalog
 	code    *fingerprint.Tree
 	runner  *pipeline.Runner
-	jobsOut sync.Mutex // held while a cluster has jobs of ours
+	edition func() string // see readEdition
+	jobsOut sync.Mutex    // held while a cluster has jobs of ours
 }
 
 func newApp(p Program, stdout, stderr io.Writer) *App {
@@ -82,6 +83,7 @@ func (a *App) start() (err error) {
 		}
 	}
 	memory.LimitHeap()
+	a.edition = sync.OnceValue(a.readEdition)
 	a.runner = &pipeline.Runner{
 		Cache: pipeline.Cache{Dir: a.cache}, Jobs: a.Jobs,
 		Memory: min(experiment.MaxBytes, memory.ForWork()), Capacity: memory.ForWork(),

@@ -66,7 +66,7 @@ func isFile(arg string) bool { return strings.ContainsAny(arg, `./\`) }
 // plan checks every setting of the targets and files in args and builds their graph, without any work.
 func (a *App) plan(args []string) (*job, error) {
 	r := request{Profile: a.profile, Seed: a.Seed}
-	for _, arg := range args {
+	for _, arg := range orAll(args) {
 		if !isFile(arg) {
 			r.Targets = append(r.Targets, arg)
 			continue
@@ -76,9 +76,6 @@ func (a *App) plan(args []string) (*job, error) {
 			return nil, fault.Input("%w", err)
 		}
 		r.Files = append(r.Files, experimentFile{Path: arg, Text: text})
-	}
-	if len(args) == 0 {
-		r.Targets = []string{"all"}
 	}
 	if err := a.placeFiles(r.Files); err != nil {
 		return nil, err

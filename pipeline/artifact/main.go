@@ -27,6 +27,9 @@ type Program struct {
 	// Source is the module's own files, from go:embed, so that cache keys describe the code that really runs.
 	Source fs.FS
 	Papers []Paper
+	// SelfContained promises that each output follows from its paper's Package and from Source: it reads no other file, nor the environment,
+	// even to set up its stages. A run that finds its entries and files as the last one left them then need not build its graph.
+	SelfContained bool
 	// Commands are added to the kit's own.
 	Commands []func(*App) *cobra.Command
 	// Name is by default the last element of the main module's path. About and Examples go in its help.

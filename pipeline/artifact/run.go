@@ -3,10 +3,12 @@ package artifact
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"phaselab/pipeline/artifact/provenance"
 	"phaselab/pipeline/artifact/summary"
 	"phaselab/pipeline/verdict"
 )
@@ -38,22 +40,12 @@ type runSummary struct {
 
 func (a *App) run(ctx context.Context, targets []string) error {
 	start := time.Now()
-	j, err := a.plan(targets)
-	if err != nil {
-		return err
-	}
-	ctx, stop := a.allowFunctions(ctx, j)
-	defer stop()
-	if j, err = a.probeFunctions(ctx, j); err != nil {
-		return err
-	}
-	outputs, err := a.produce(ctx, j)
-	stop() // before any printing, which a closed pipe would end
+	outputs, dir, err := a.bringUpToDate(ctx, targets)
 	if err != nil {
 		return err
 	}
 	stats, seconds := a.runner.Stats, func(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }
-	ran := runSummary{stats.Ran, stats.Cached, stats.Units, seconds(time.Since(start)), j.dir.String(), seconds(stats.Work), seconds(stats.Chain)}
+	ran := runSummary{stats.Ran, stats.Cached, stats.Units, seconds(time.Since(start)), dir.String(), seconds(stats.Work), seconds(stats.Chain)}
 	if a.JSON {
 		err = PrintJSON(a, ran)
 	} else {
@@ -66,4 +58,23 @@ func (a *App) run(ctx context.Context, targets []string) error {
 	// The papers are judged by diff. A file that names its expected numbers asks to be held to them.
 	expected := verdict.Select(summary.FindingsOf(outputs), func(f verdict.Finding) bool { return f.Expected })
 	return cmp.Or(err, differences(expected))
+}
+
+// bringUpToDate returns the outputs with their verdicts, and their folder. It prints no result, as a closed pipe would leave functions running.
+func (a *App) bringUpToDate(ctx context.Context, targets []string) ([]summary.Output, provenance.Dir, error) {
+	if found, names, ok := a.findUnchanged(targets); ok {
+		all, err := a.saveSummaries(ctx, found)
+		return slices.DeleteFunc(all, func(o summary.Output) bool { return !slices.Contains(names, o.Name) }), found.Dir, err
+	}
+	j, err := a.plan(targets)
+	if err != nil {
+		return nil, provenance.Dir{}, err
+	}
+	ctx, stop := a.allowFunctions(ctx, j)
+	defer stop()
+	if j, err = a.probeFunctions(ctx, j); err != nil {
+		return nil, provenance.Dir{}, err
+	}
+	outputs, err := a.produce(ctx, j)
+	return outputs, j.dir, err
 }

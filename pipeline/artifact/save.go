@@ -67,7 +67,11 @@ func (a *App) produce(ctx context.Context, j *job) ([]summary.Output, error) {
 	}
 	var outputs []summary.Output
 	for _, dir := range j.dirs() {
-		all, err := a.saveSummaries(ctx, dir)
+		found, err := a.contents(dir)
+		if err != nil {
+			return nil, err
+		}
+		all, err := a.saveSummaries(ctx, found)
 		if err != nil {
 			return nil, err
 		}
@@ -121,7 +125,10 @@ func (a *App) saveOutputs(j *job) error {
 		behind := pipeline.WorkBehind(p.nodes)
 		p.Trials, work[p.dir] = provenance.TrialsOf(behind), append(work[p.dir], behind...)
 		writers.Go(func() (err error) {
-			notes[i], err = p.dir.Save(p.Record, p.files())
+			notes[i], err = p.dir.Save(&p.Record, p.files())
+			if err == nil && p.Builtin {
+				a.saveReceipt(p.dir, p.Name, p.Sum, p.nodes)
+			}
 			return err
 		})
 	}
@@ -138,9 +145,5 @@ func (a *App) contents(dir provenance.Dir) (provenance.Contents, error) {
 	if err != nil {
 		return provenance.Contents{}, err
 	}
-	var builtins []string
-	for _, o := range a.outputs {
-		builtins = append(builtins, o.Name)
-	}
-	return dir.Contents(code, builtins)
+	return dir.Contents(code, a.builtinNames())
 }

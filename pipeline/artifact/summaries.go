@@ -13,14 +13,10 @@ import (
 )
 
 // saveSummaries rewrites the report and values.tex from all that the folder holds, whichever run made it, and returns the verdicts.
-func (a *App) saveSummaries(ctx context.Context, dir provenance.Dir) ([]summary.Output, error) {
-	found, err := a.contents(dir)
-	if err != nil {
-		return nil, err
-	}
+func (a *App) saveSummaries(ctx context.Context, found provenance.Contents) ([]summary.Output, error) {
 	var outputs []summary.Output
 	for _, r := range found.Reruns {
-		judged, err := a.judge(r, dir, a.published(""))
+		judged, err := a.judge(r, found.Dir, a.published(""))
 		switch {
 		case err != nil && r.Builtin:
 			return nil, err
@@ -29,18 +25,27 @@ func (a *App) saveSummaries(ctx context.Context, dir provenance.Dir) ([]summary.
 		}
 		outputs = append(outputs, judged)
 	}
-	html, err := a.report(ctx, found, outputs)
+	values, err := currentValues(found.Dir)
 	if err != nil {
 		return nil, err
 	}
-	values, err := currentValues(dir)
+	if a.summariesUnchanged(found, values) {
+		return outputs, nil
+	}
+	html, drawn, err := a.report(ctx, found, outputs)
 	if err != nil {
 		return nil, err
 	}
-	return outputs, a.LogNotes(dir.SaveSummaries([]outdir.File{{Path: "report.html", Data: html}, {Path: "tables/values.tex", Data: tables.Lookup(values)}}))
+	files := []outdir.File{{Path: "report.html", Data: html}, {Path: "tables/values.tex", Data: tables.Lookup(values)}}
+	if err := a.LogNotes(found.SaveSummaries(files)); err != nil {
+		return nil, err
+	}
+	a.saveReceipt(found.Dir, provenance.Summaries, summariesSubject(found, values, outdir.ManifestOf(files)), drawn)
+	return outputs, nil
 }
 
-func (a *App) report(ctx context.Context, found provenance.Contents, outputs []summary.Output) (html []byte, err error) {
+// report returns the page, and the stages that it drew.
+func (a *App) report(ctx context.Context, found provenance.Contents, outputs []summary.Output) (html []byte, drawn []pipeline.Handle, err error) {
 	page := report.Page{Program: a.program.Name, Papers: a.papers(outputs), Outputs: outputs, NotRerun: found.Copies, PNGs: map[string][]byte{}}
 	for _, o := range outputs {
 		if path, ok := o.Files.Find(".png"); ok && err == nil {
@@ -52,13 +57,13 @@ func (a *App) report(ctx context.Context, found provenance.Contents, outputs []s
 		graph, runner := pipeline.NewGraph(a.code), pipeline.Runner{Cache: a.runner.Cache}
 		pictures := pipeline.Add(graph, pipeline.Label{Group: "report drawing"}, figure)
 		if err = runner.Run(ctx, graph); err == nil {
-			page.Overview = pictures.Value().PNG
+			page.Overview, drawn = pictures.Value().PNG, []pipeline.Handle{pictures}
 		}
 	}
-	if err != nil {
-		return nil, err
+	if err == nil {
+		html, err = page.HTML()
 	}
-	return page.HTML()
+	return html, drawn, err
 }
 
 // currentValues returns the macros of each of the folder's outputs, unless it has been renamed.

@@ -16,16 +16,30 @@ type builtin struct {
 // everything lists the targets that name all the outputs. The report is about all of them.
 var everything = []string{"report", "all"}
 
+// orAll supplies the default target.
+func orAll(args []string) []string {
+	if len(args) == 0 {
+		return []string{"all"}
+	}
+	return args
+}
+
 // targets lists every name that selected takes: the groups, then single outputs.
 func (a *App) targets() []string {
-	var groups, names []string
+	var groups []string
 	for _, o := range a.outputs {
 		if o.Target != "" && !slices.Contains(groups, o.Target) {
 			groups = append(groups, o.Target)
 		}
+	}
+	return slices.Concat(groups, everything, a.builtinNames())
+}
+
+func (a *App) builtinNames() (names []string) {
+	for _, o := range a.outputs {
 		names = append(names, o.Name)
 	}
-	return slices.Concat(groups, everything, names)
+	return names
 }
 
 func (a *App) targetHelp() string {

@@ -32,6 +32,7 @@ type Tree struct {
 
 	mu       sync.Mutex
 	packages map[string]*sourcePackage
+	unseen   bool
 }
 
 // New opens the source tree that the running program embeds. Packages are read when first asked for.
@@ -82,6 +83,20 @@ func (t *Tree) Sum(importPaths ...string) (string, error) {
 	lines, err := t.Lines(importPaths...)
 	sum := sha256.Sum256([]byte(lines))
 	return fmt.Sprintf("%x", sum[:8]), err
+}
+
+// Verbatim hashes the whole tree but its tests, with its comments and data. It says nothing of code that cannot be seen.
+func (t *Tree) Verbatim() (string, error) {
+	sum := sha256.New()
+	err := writeFolder(sum, ".", t.source)
+	return fmt.Sprintf("%x", sum.Sum(nil)), err
+}
+
+// AllSeen reports whether the executable has stood in for no code so far. The fingerprints then follow from the tree and the build's versions.
+func (t *Tree) AllSeen() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return !t.unseen
 }
 
 // withoutPatch turns "go1.26.8" into "go1.26". It keeps a development toolchain's name whole.
@@ -136,6 +151,7 @@ func (t *Tree) addUnseen(lines lineSet, kind, name string) error {
 		return fmt.Errorf("the source of %s is not embedded, and the executable cannot stand in for it: %w", name, err)
 	}
 	lines.add(kind, name, hash)
+	t.unseen = true
 	return nil
 }
 

@@ -3,6 +3,7 @@ package fingerprint
 import (
 	"crypto/sha256"
 	"fmt"
+	"hash"
 	"io/fs"
 	"maps"
 	"path"
@@ -34,17 +35,21 @@ func (l Library) holds(importPath string) bool {
 func (l Library) version() (string, error) {
 	sum := sha256.New()
 	for _, top := range slices.Sorted(maps.Keys(l.Folders)) {
-		err := fs.WalkDir(l.Folders[top], ".", func(name string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() || isTest(name) {
-				return err
-			}
-			content, err := fs.ReadFile(l.Folders[top], name)
-			writeFile(sum, path.Join(top, name), content)
-			return err
-		})
-		if err != nil {
+		if err := writeFolder(sum, top, l.Folders[top]); err != nil {
 			return "", err
 		}
 	}
 	return fmt.Sprintf("%s%x", SourceVersion, sum.Sum(nil)[:hashBytes]), nil
+}
+
+// writeFolder hashes every file but the tests, byte for byte.
+func writeFolder(sum hash.Hash, top string, folder fs.FS) error {
+	return fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || isTest(name) {
+			return err
+		}
+		content, err := fs.ReadFile(folder, name)
+		writeFile(sum, path.Join(top, name), content)
+		return err
+	})
 }

@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+
+	"phaselab/internal/outdir"
 )
 
 // Contents sorts the outputs of a folder into those that count as reruns and those that do not.
@@ -64,7 +66,7 @@ func (d Dir) names(builtins []string) ([]string, error) {
 		for _, file := range files {
 			name, extension, _ := strings.Cut(file, ".")
 			traces = append(traces, strings.TrimSuffix(name, "-float"))
-			isRecord := folder == recordFolder && extension == "json" && name != summaries
+			isRecord := folder == recordFolder && extension == "json" && name != Summaries
 			if (isRecord || extension == "csv") && !slices.Contains(builtins, name) {
 				others = append(others, name)
 			}
@@ -105,15 +107,18 @@ func (c *Contents) Refuse(objection func(Record) (reason string, stands bool)) {
 	c.Reruns = kept
 }
 
+// SummaryFiles lists the files that span all outputs. It fails unless they are as a run left them.
+func (d Dir) SummaryFiles() (outdir.Manifest, error) {
+	r, err := d.record(Summaries)
+	if err != nil {
+		return nil, errors.New("they have no provenance file")
+	}
+	return r.Files, d.Verify(r.Files)
+}
+
 // CheckSummaries counts the files that span all outputs among the copies, unless they are as a run left them.
 func (c *Contents) CheckSummaries() {
-	r, err := c.record(summaries)
-	if err == nil {
-		err = c.Verify(r.Files)
-	} else {
-		err = errors.New("they have no provenance file")
-	}
-	if err != nil && len(c.Reruns) > 0 {
+	if _, err := c.SummaryFiles(); err != nil && len(c.Reruns) > 0 {
 		c.Copies = append(c.Copies, Copy{"the report and values.tex", err.Error()})
 	}
 }

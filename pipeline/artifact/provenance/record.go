@@ -18,8 +18,8 @@ const recordFormat = 1
 
 const recordFolder = "provenance"
 
-// summaries names the record of the files that span all outputs. No output may have this name.
-const summaries = "_summaries"
+// Summaries names the record of the files that span all outputs. No output may have this name.
+const Summaries = "_summaries"
 
 // A Dir is a results folder.
 type Dir struct{ outdir.Dir }
@@ -82,8 +82,8 @@ func (d Dir) IsRough(name string) bool {
 	return r.Rough
 }
 
-// Save writes an output's files and then its record, and returns outdir's notes.
-func (d Dir) Save(r Record, files []outdir.File) (notes []string, err error) {
+// Save writes an output's files, completes its record and writes that. It returns outdir's notes.
+func (d Dir) Save(r *Record, files []outdir.File) (notes []string, err error) {
 	before, _ := d.record(r.Name) // Without a record, no file is known to be ours.
 	if notes, err = d.Write(files, before.Files); err != nil {
 		return notes, err
@@ -94,7 +94,7 @@ func (d Dir) Save(r Record, files []outdir.File) (notes []string, err error) {
 		return notes, nil
 	}
 	r.Time = time.Now().UTC().Truncate(time.Second)
-	return notes, d.write(r)
+	return notes, d.write(*r)
 }
 
 func (d Dir) write(r Record) error {
@@ -107,5 +107,5 @@ func (d Dir) write(r Record) error {
 
 // SaveSummaries is Save for the files that span all outputs, such as the report.
 func (d Dir) SaveSummaries(files []outdir.File) (notes []string, err error) {
-	return d.Save(Record{Name: summaries}, files)
+	return d.Save(&Record{Name: Summaries}, files)
 }
