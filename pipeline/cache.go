@@ -15,11 +15,14 @@ import (
 	"time"
 
 	"phaselab/internal/atomicfile"
+	"phaselab/pipeline/reads"
 )
 
 // A Cache is a folder of entries. Any number of processes, on any number of machines,
 // may share one: entries appear by rename and are checked when read, so there is no lock.
 type Cache struct{ Dir string }
+
+func (c Cache) home() reads.Home { return reads.HomeAt(c.Dir) }
 
 // path returns an entry's usual place. Where another format's entry holds that, ours lies beside it.
 func (c Cache) path(key Key, beside bool) string {

@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
+
+	"phaselab/pipeline/reads"
 )
 
 const (
@@ -40,6 +42,7 @@ type entry struct {
 	Recipe   recipe
 	Content  contentHash
 	Payload  []byte
+	Reads    []reads.File `cbor:",omitempty"`
 }
 
 var (

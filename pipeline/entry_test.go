@@ -14,7 +14,7 @@ import (
 )
 
 func entryOf(payload []byte) entry {
-	return entry{Label{"group", "item"}, "platform", "stage type T\n", sha256.Sum256(payload), payload}
+	return entry{Label{"group", "item"}, "platform", "stage type T\n", sha256.Sum256(payload), payload, nil}
 }
 
 func framed(plain []byte) []byte { return compressor().EncodeAll(plain, []byte(magic)) }

@@ -2,7 +2,10 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"reflect"
 	"slices"
 )
@@ -107,6 +110,11 @@ func (r *Runner) send(ctx context.Context, g *Graph, tasks []*task) (kept []*tas
 				r.record(g, &task{nodes: []*node{n}})
 				continue
 			}
+			if n.outdated() { // It would pass for the new entry.
+				if err := os.Remove(r.Cache.place(n.key)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+					return nil, fmt.Errorf("%s: %w", n.label, err)
+				}
+			}
 			fields, err := encoding.Marshal(n.stage.Interface())
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", n.label, err)
@@ -128,7 +136,7 @@ func (r *Runner) send(ctx context.Context, g *Graph, tasks []*task) (kept []*tas
 // collect takes a result that was sent for from the cache, if it is there, and counts it as computed by this run.
 func (r *Runner) collect(g *Graph, n *node) bool {
 	miss := n.miss
-	r.lookUp(n, true)
+	r.fetch(n, true) // What it read is not checked: a file that keeps changing would keep it from ever arriving.
 	if n.miss != nil {
 		return false
 	}

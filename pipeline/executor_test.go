@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"phaselab/pipeline"
+	"phaselab/pipeline/reads"
 )
 
 // Costly returns its Value, and claims to take Cost seconds.
@@ -83,5 +86,39 @@ func TestWorkerOfOtherCodeRefuses(t *testing.T) {
 	runner.Executor = &neighbour{t: t, cache: cache, build: wavesOf(t, "var edited int")}
 	if err := runner.Run(t.Context(), g); err == nil || !strings.Contains(err.Error(), "built from other code") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// Reader returns the text of a file.
+type Reader struct{ Path string }
+
+func (Reader) Seconds() float64 { return 2 }
+
+func (r Reader) Run(ctx context.Context) (string, error) {
+	var log reads.Log
+	log.Add(reads.Content, r.Path)
+	log.Charge(ctx)
+	text, err := os.ReadFile(r.Path)
+	return string(text), err
+}
+
+func TestAnOutdatedEntryDoesNotPassForAParcel(t *testing.T) {
+	cache, reader := t.TempDir(), Reader{filepath.Join(t.TempDir(), "data")}
+	var result pipeline.Node[string]
+	build := func() *pipeline.Graph {
+		g := newGraph(t, "")
+		result = pipeline.Add(g, pipeline.Label{Group: "reader"}, reader)
+		return g
+	}
+	for _, text := range []string{"old", "newer"} {
+		if err := os.WriteFile(reader.Path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		runner, g := newRunner(cache), build()
+		sent := result
+		runner.Executor = &neighbour{t: t, cache: cache, build: build}
+		if err := runner.Run(t.Context(), g); err != nil || sent.Value() != text {
+			t.Errorf("the result is not %q; error %v", text, err)
+		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"phaselab/internal/fault"
 	"phaselab/pipeline/fingerprint"
+	"phaselab/pipeline/reads"
 )
 
 // A Graph holds stages and, once run, their results. Adding a stage twice gives one
@@ -75,6 +76,7 @@ type node struct {
 	content    contentHash
 	platform   string
 	file       fileHash
+	reads      []reads.File // kept by the cache
 	// chain is when the node could start if cores were free, and once it is done, when it could have ended.
 	chain time.Duration
 }

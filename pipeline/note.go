@@ -29,6 +29,6 @@ func (n Note[T]) Write(label Label, value T) error {
 	if err != nil {
 		return err
 	}
-	_, err = n.Cache.put(n.recipe().key(), entry{label, platform(), n.recipe(), sha256.Sum256(payload), payload})
+	_, err = n.Cache.put(n.recipe().key(), entry{label, platform(), n.recipe(), sha256.Sum256(payload), payload, nil})
 	return err
 }

@@ -10,6 +10,7 @@ import (
 
 	"phaselab/internal/fault"
 	"phaselab/internal/memory"
+	"phaselab/pipeline/reads"
 )
 
 // A Runner brings graphs up to date. It is not safe for concurrent use.
@@ -87,13 +88,21 @@ func (r *Runner) load(g *Graph, use bool) error {
 	return g.err
 }
 
+// lookUp fills in a node from its entry, which is a miss if a file that the stage read has changed.
 func (r *Runner) lookUp(n *node, use bool) {
+	r.fetch(n, use)
+	if n.miss == nil && len(n.reads) > 0 {
+		n.miss = r.Cache.home().Check(n.reads)
+	}
+}
+
+func (r *Runner) fetch(n *node, use bool) {
 	recipe := n.recipe()
 	n.key = recipe.key()
 	e, file, miss := r.Cache.get(n.key, recipe, use)
 	n.miss = miss
 	if miss == nil {
-		n.payload, n.content, n.platform, n.file = e.Payload, e.Content, e.Platform, file
+		n.payload, n.content, n.platform, n.reads, n.file = e.Payload, e.Content, e.Platform, e.Reads, file
 	}
 }
 
@@ -215,14 +224,20 @@ func (r *Runner) execute(ctx context.Context, t *task) error {
 	if len(batch) == 0 {
 		return nil
 	}
+	ctx, filesRead := reads.Collect(ctx)
 	products, err := batch[0].compute(ctx, batch)
 	if err != nil {
 		return fmt.Errorf("%s: %w", batch[0].label, err)
 	}
+	read := filesRead()
+	if len(read) > 0 {
+		read = r.Cache.home().Keep(read)
+	}
 	for i, n := range batch {
 		n.payload, n.content, n.platform = products[i].payload, sha256.Sum256(products[i].payload), platform()
+		n.reads = read
 		t.units += products[i].units
-		if n.file, err = r.Cache.put(n.key, entry{n.label, n.platform, n.recipe(), n.content, n.payload}); err != nil {
+		if n.file, err = r.Cache.put(n.key, entry{n.label, n.platform, n.recipe(), n.content, n.payload, n.reads}); err != nil {
 			return fmt.Errorf("%s: %w", n.label, err)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+
+	"phaselab/pipeline/reads"
 )
 
 // A Group sums up the stages that share a label's Group.
@@ -36,11 +38,14 @@ func (g *Graph) Damaged() []string {
 
 // damage describes the entry of a missed node, if it is there but broken.
 func (n *node) damage() (string, bool) {
-	if errors.Is(n.miss, fs.ErrNotExist) || errors.Is(n.miss, errOtherFormat) {
+	if errors.Is(n.miss, fs.ErrNotExist) || errors.Is(n.miss, errOtherFormat) || n.outdated() {
 		return "", false
 	}
 	return n.label.String() + ": " + n.miss.Error(), true
 }
+
+// outdated reports whether a node's entry is sound, and was made from a file that has changed since.
+func (n *node) outdated() bool { return errors.As(n.miss, new(reads.Changed)) }
 
 // Groups sums up the graph by group, each after its inputs.
 func (g *Graph) Groups() []Group { return g.groups(func(*node) []string { return nil }) }

@@ -1,5 +1,7 @@
 package pipeline
 
+import "phaselab/pipeline/reads"
+
 // Work is the units of one Counted source.
 type Work struct {
 	Key   Key
@@ -16,6 +18,19 @@ func WorkBehind(nodes []Handle) []Work {
 		}
 	}
 	return work
+}
+
+// ReadsBehind lists the files that were read for finished nodes, and for all that they rest on.
+func (c Cache) ReadsBehind(nodes []Handle) (files []reads.File) {
+	home, listed := c.home(), map[reads.File]bool{}
+	for _, n := range behind(nodes) {
+		for _, f := range n.reads {
+			if !listed[f] {
+				listed[f], files = true, append(files, home.Locate(f))
+			}
+		}
+	}
+	return files
 }
 
 // behind lists the nodes and all that they rest on, each once.

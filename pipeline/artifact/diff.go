@@ -132,6 +132,10 @@ func (a *App) findRunOfFile(args []string) (provenance.Contents, error) {
 	found.Refuse(func(r provenance.Record) (string, bool) {
 		return "it is not the run of " + args[0] + " as it is now", r.FileSum != now.FileSum || r.FunctionSum != now.FunctionSum || r.Expected != now.Expected
 	})
+	found.Refuse(func(r provenance.Record) (string, bool) {
+		changed := found.Home().Check(r.Reads)
+		return fmt.Sprint(changed, " since a function read it"), changed != nil
+	})
 	found.CheckSummaries()
 	return found, err
 }

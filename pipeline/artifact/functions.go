@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 	"phaselab/pipeline"
 	"phaselab/pipeline/experiment"
 	"phaselab/pipeline/function"
+	"phaselab/pipeline/reads"
 	"phaselab/tables"
 )
 
@@ -96,6 +98,9 @@ func (a *App) allowFunctions(ctx context.Context, j *job) (_ context.Context, st
 
 // probeFunctions asks each function in use for its witness again, and returns the job with the witnesses that now hold.
 func (a *App) probeFunctions(ctx context.Context, j *job) (*job, error) {
+	if len(j.probes) > 0 { // A function that lists its folder would otherwise see the cache appear there as a change.
+		_ = os.MkdirAll(a.cache, 0o777) // Saving to it reports any failure.
+	}
 	renewed := map[function.Function]witness{}
 	changed := false
 	for _, file := range j.Files {
@@ -155,10 +160,23 @@ func (a *App) renewWitness(ctx context.Context, u userFunction, probe experiment
 			"It must draw from its seed or from the global generator, keep nothing between calls, and return no timing", first.Label, u.function())
 	}
 	if err == nil && found {
-		a.Logf("%s no longer gives its cached answer, perhaps after an upgrade, so its trials run again", u.function())
+		a.Logf("%s no longer gives its cached answer, perhaps after an upgrade or a change of data, so its trials run again", u.function())
 	}
 	if err == nil {
 		err = note.Write(first.Label, first)
 	}
 	return first, err
+}
+
+// warnOfReads says where the files that an output's functions read leave a doubt about it.
+func (a *App) warnOfReads(p *pending) {
+	for _, f := range p.Reads {
+		if f.Use == reads.Unseen {
+			a.Logf("%s: %s, so some of its reads cannot be seen. Files that it names are watched; for any other, open it once in the function",
+				p.Name, tables.Printable(f.Path))
+		}
+	}
+	if changed := p.dir.Home().Check(p.Reads); changed != nil {
+		a.Logf("%s: %s while a function was using it, so the trials may mix its versions, and the next run repeats them", p.Name, tables.Printable(changed.Error()))
+	}
 }

@@ -117,7 +117,8 @@ func (a *App) saveOutputs(j *job) error {
 			p.StageKeys = append(p.StageKeys, pipeline.KeyOf(node).String())
 		}
 		if p.experiment != nil {
-			p.File = p.dir.Reach(p.path)
+			p.File, p.Reads = p.dir.Reach(p.path), p.dir.Home().Keep(a.runner.Cache.ReadsBehind(p.nodes))
+			a.warnOfReads(p)
 			if err := a.markRenamed(p); err != nil {
 				return errors.Join(err, writers.Wait())
 			}

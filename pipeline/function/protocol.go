@@ -3,6 +3,7 @@ package function
 import (
 	"bufio"
 	"encoding/binary"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"math"
@@ -12,6 +13,7 @@ import (
 
 	"phaselab/internal/fault"
 	"phaselab/internal/numeric/matrix"
+	"phaselab/pipeline/reads"
 )
 
 // A call is written to a file, which takes a matrix faster than a pipe does, and announced by one byte on the worker's standard input.
@@ -20,6 +22,9 @@ import (
 //
 // A reply is one line among whatever the function prints: a mark that the worker was given, a word, and then items, each after a tab.
 // The word is "ready", "error" with a message, or "answer" with items of the form number or name=number.
+//
+// Before a worker touches a path in a new way, it sends a report: a line like a reply, whose word is "file". Its items are a word
+// that watch.go knows, and the absolute path in hexadecimal.
 
 // A Kind is the type that an argument has in the function. The workers know them by number.
 type Kind int32
@@ -66,6 +71,17 @@ func writeCall(file io.WriterAt, seed int32, arguments []Argument) error {
 type Answer struct {
 	Names   []string
 	Numbers []float64
+}
+
+// readReport returns the word and the path of a line that is a report.
+func readReport(line string) (word, path string, isReport bool) {
+	items, isReport := strings.CutPrefix(line, "file\t")
+	word, digits, _ := strings.Cut(items, "\t")
+	bytes, err := hex.DecodeString(digits)
+	if err != nil { // Another process has printed into the line.
+		return string(reads.Unseen), "garbles its reports", isReport
+	}
+	return word, string(bytes), isReport
 }
 
 func readReply(reply string) (Answer, error) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"phaselab/internal/fault"
+	"phaselab/pipeline/reads"
 )
 
 // A Script is the file that defines a function, as it was when it was read.
@@ -17,6 +18,7 @@ type Script struct {
 	Folder string   // absolute
 	Files  []string // within Folder: the file itself, and then the source files that it may load
 	Sum    string   // of their names and contents
+	Quoted []string // the texts in quotes in them, which may name data files
 }
 
 // Read finds the source files that a script may load from its folder. It reads them as text, and runs nothing.
@@ -43,15 +45,17 @@ func Read(path string) (Script, error) {
 			}
 		}
 	}
+	s.Quoted = slices.Compact(slices.Sorted(slices.Values(found.texts)))
 	s.Sum, err = s.hash()
 	return s, err
 }
 
 // mentions are what some source files say that bears on which others they load.
 type mentions struct {
-	loaded   words // in statements that load
-	quoted   words // in any quoted text, which may put a folder on a search path
-	computed bool  // whether a statement may compute what it loads
+	loaded   words    // in statements that load
+	quoted   words    // in any quoted text, which may put a folder on a search path
+	texts    []string // the quoted texts themselves
+	computed bool     // whether a statement may compute what it loads
 }
 
 var (
@@ -63,7 +67,10 @@ var (
 func (m *mentions) add(l language, text string) {
 	text = commentLine.ReplaceAllString(text, "")
 	m.loaded.add(l.loads.FindAllString(text, -1))
-	m.quoted.add(quotedText.FindAllString(text, -1))
+	for _, quoted := range quotedText.FindAllString(text, -1) {
+		m.texts = append(m.texts, quoted[1:len(quoted)-1])
+	}
+	m.quoted.add(m.texts)
 	m.computed = m.computed || l.loadsAny.MatchString(text)
 }
 
@@ -112,13 +119,11 @@ func (s Script) hash() (string, error) {
 	return fmt.Sprintf("%x", all.Sum(nil)), nil
 }
 
-// stamp changes whenever one of the files is written, and is far cheaper than their hash.
+// stamp joins those of the files.
 func (s Script) stamp() string {
 	var stamp []byte
 	for _, file := range s.Files {
-		if info, err := os.Stat(filepath.Join(s.Folder, file)); err == nil {
-			stamp = fmt.Appendln(stamp, info.Size(), info.ModTime().UnixNano())
-		}
+		stamp = fmt.Appendln(stamp, reads.StampOf(filepath.Join(s.Folder, file)))
 	}
 	return string(stamp)
 }

@@ -28,6 +28,7 @@ const (
 type worker struct {
 	script  Script
 	stamp   string
+	watcher *watcher
 	scratch string // a folder for the interpreter's own program, and for the calls
 
 	process *exec.Cmd
@@ -54,6 +55,7 @@ func start(ctx context.Context, script Script, name string, printed func(string)
 	if w.scratch, err = os.MkdirTemp(temporary, "function"); err != nil {
 		return nil, err
 	}
+	w.watcher = newWatcher(script, w.scratch)
 	if err := w.launch(program, l, name); err != nil {
 		w.release()
 		return nil, fault.Input("%s does not start: %w", program, err)
@@ -109,13 +111,14 @@ func (w *worker) call(ctx context.Context, seed int32, arguments []Argument) (An
 	}
 	_, _ = w.input.WriteString("\n") // If the worker has died, its output says why.
 	answer, err := w.reply(ctx)
+	w.watcher.called(ctx, arguments)
 	// A function may load a file at any call, and its answer must not be cached under the hash of an earlier text.
 	stamp, edited := w.script.checkUnedited(w.stamp)
 	w.stamp = stamp
 	return answer, cmp.Or(edited, err)
 }
 
-// reply waits for the next one, and passes on what is printed meanwhile.
+// reply waits for the next one, and passes on what is printed or reported meanwhile.
 func (w *worker) reply(ctx context.Context) (Answer, error) {
 	for w.recent = nil; ; {
 		line, err := w.lines.ReadString('\n')
@@ -124,7 +127,9 @@ func (w *worker) reply(ctx context.Context) (Answer, error) {
 		if err != nil {
 			return Answer{}, cmp.Or(ctx.Err(), w.crash())
 		}
-		if replied {
+		if word, path, isReport := readReport(reply); isReport {
+			w.watcher.note(word, path)
+		} else if replied {
 			return readReply(reply)
 		}
 	}

@@ -1,12 +1,17 @@
 """Serve calls of one function, as protocol.go describes."""
 
+from __future__ import annotations
+
+import functools
 import importlib.util
 import inspect
 import io
 import os
 import random
+import site
 import struct
 import sys
+import sysconfig
 import traceback
 from collections.abc import Callable, Mapping
 from types import ModuleType
@@ -36,6 +41,87 @@ class Line:
         sys.stderr.flush()
         self.replies.write(("\t".join((self.mark + word, *items)) + "\n").encode(errors="replace"))
         self.replies.flush()
+
+
+class Watch:
+    """Reports the files that the function uses, and the code whose files Python cannot see."""
+
+    # Their compiled parts open no file but through Python.
+    TRANSPARENT = frozenset({"numpy", "scipy"})
+    STANDARD_FOLDERS = frozenset({"lib-dynload", "DLLs"})
+    PROGRAMS = frozenset({"subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.startfile"})
+
+    def __init__(self, line: Line) -> None:
+        self.mark, self.descriptor = line.mark, line.replies.fileno()
+        self.reported: set[tuple[str, str]] = set()
+
+    def start(self) -> None:
+        standard = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib")]
+        for folder in (*standard, *site.getsitepackages(), site.getusersitepackages()):
+            self.report_path("exempt", folder)
+        self.watch_stat()
+        sys.addaudithook(self.audit)
+
+    def watch_stat(self) -> None:
+        """os.path.exists and its like call os.stat, which raises no audit event."""
+        stat: Callable[..., os.stat_result] = os.stat
+
+        @functools.wraps(stat)
+        def watched(path: object, **options: object) -> os.stat_result:
+            self.report_path("sought", path)
+            return stat(path, **options)
+
+        for able in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
+            if stat in able:
+                able.add(watched)
+        os.stat = watched
+
+    def report(self, word: str, text: str) -> None:
+        if (word, text) not in self.reported:
+            self.reported.add((word, text))
+            os.write(self.descriptor, f"{self.mark}file\t{word}\t{os.fsencode(text).hex()}\n".encode())
+
+    def report_path(self, word: str, path: object) -> None:
+        if isinstance(path, (str, bytes, os.PathLike)):
+            name = os.fsdecode(path)
+            self.report(word, name if os.path.isabs(name) else os.path.join(os.getcwd(), name))
+
+    def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open":
+            self.opened(arguments[0], arguments[2])
+        elif event in ("os.listdir", "os.scandir"):
+            if "importlib" not in sys._getframe(1).f_globals.get("__name__", ""):  # Any new file beside the script would count.
+                self.report_path("listed", arguments[0] or ".")
+        elif event in ("tempfile.mkstemp", "tempfile.mkdtemp"):
+            self.report_path("exempt", arguments[0])
+        elif event == "sqlite3.connect":
+            database = os.fsdecode(arguments[0]).removeprefix("file:").partition("?")[0]
+            self.report_path("read", database)
+            self.report("unseen", "uses SQLite")  # for attached databases and the journal
+        elif event == "import":
+            self.imported(arguments[0], arguments[1])
+        elif event == "ctypes.dlopen" and arguments[0]:
+            self.report_path("read", arguments[0])
+            self.report("unseen", "loads compiled code through ctypes")
+        elif event == "socket.connect":
+            self.report("unseen", "uses the network")
+        elif event in self.PROGRAMS:
+            self.report("unseen", "starts another program")
+
+    def opened(self, path: object, flags: int) -> None:
+        if isinstance(path, str) and path.endswith(".pyc") and "__pycache__" in path:  # The source may go unread.
+            folder, name = os.path.split(path)
+            path = os.path.join(os.path.dirname(folder), name.partition(".")[0] + ".py")
+        self.report_path("wrote" if flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL) else "read", path)
+
+    def imported(self, module: str, compiled_file: str | None) -> None:
+        package = module.partition(".")[0]
+        if module.startswith("multiprocessing.popen_") and module != "multiprocessing.popen_fork":  # A fork goes on reporting.
+            self.report("unseen", "starts another program")
+        elif compiled_file and package not in self.TRANSPARENT:
+            if os.path.basename(os.path.dirname(compiled_file)) not in self.STANDARD_FOLDERS:
+                self.report_path("read", compiled_file)
+                self.report("unseen", f"loads the compiled code of {package}")
 
 
 def one_line(text: object) -> str:
@@ -135,6 +221,7 @@ def main() -> None:
     sys.path.insert(0, FOLDER)
     try:
         seed_generators(0)
+        Watch(line).start()
         serve(line, calls, getattr(load(script), name))
     except BaseException as error:
         line.reply("error", one_line(explain(error)))

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+
+	"phaselab/pipeline/reads"
 )
 
 // An Origin ties an output to the user's experiment file that it was made from.
@@ -12,6 +14,8 @@ type Origin struct {
 	Expected string `json:"expected,omitempty"` // the absolute path of its expected numbers, if it has any
 	// FunctionSum is a hash of the source files of its functions, if it has any.
 	FunctionSum string `json:"function_sum,omitempty"`
+	// Reads are the other files that its functions read.
+	Reads []reads.File `json:"reads,omitempty"`
 	// File is the file's path from the results folder, with slashes. The first release did not record it.
 	File string `json:"file,omitempty"`
 	// RenamedTo is set once the same file has made an output of another name.
@@ -27,6 +31,9 @@ func (d Dir) Origin(name string) (Origin, bool) {
 	}
 	return origin, err == nil
 }
+
+// Home is the folder as the keeper of its records' Reads.
+func (d Dir) Home() reads.Home { return reads.HomeAt(d.String()) }
 
 // FileOf returns the path of an origin's file, or "" if it is not known.
 func (d Dir) FileOf(origin Origin) string {
