@@ -112,8 +112,10 @@ func (a *App) findReruns(args []string) (provenance.Contents, error) {
 			names = append(names, o.Name)
 		}
 		found.Require(names...)
-		found.Refuse(func(r provenance.Record) (string, bool) { return "made from an experiment file", !r.Builtin })
 	}
+	found.Refuse(func(r provenance.Record) (string, bool) {
+		return "made from an experiment file", !r.Builtin && a.isBuiltinName(r.Name) && (len(args) > 0 || a.isPapersFolder(found.Dir))
+	})
 	found.CheckSummaries()
 	return found, err
 }

@@ -2,7 +2,6 @@ package artifact
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,13 +40,13 @@ func (a *App) placeFiles(files []experimentFile) error {
 			if k >= 0 {
 				return earlier[k].Path
 			}
-			return recordedRival(dir, e, file.Path)
+			return recordedRival(dir, e.Name, outdir.Hash(e.Text()), file.Path)
 		}
 		tagged := e.Name + "-" + pathTag(file.Path)
 		usual, own := a.outDir(e.Name), a.outDir(tagged)
 		file.Name = e.Name
 		switch {
-		case a.Out != "": // The user chose the folder, and a name that they can see is theirs to keep apart.
+		case a.Out != "": // The user chose the folder, and a name that they can see is theirs to keep apart: see checkOwners.
 			file.Dir = usual.String()
 			if rival := rivalIn(usual); e.NameLacksLetters() && rival != "" && filepath.Base(rival) != filepath.Base(file.Path) {
 				file.Name = tagged
@@ -63,54 +62,6 @@ func (a *App) placeFiles(files []experimentFile) error {
 		}
 	}
 	return nil
-}
-
-// anotherOutput stands for a rival whose file is not known.
-const anotherOutput = "another output"
-
-// recordedRival returns the file, other than that at path, whose results the folder holds under the experiment's name, or "".
-func recordedRival(dir provenance.Dir, e experiment.Experiment, path string) string {
-	origin, recorded := dir.Origin(e.Name)
-	owner, sameText := dir.FileOf(origin), origin.FileSum == outdir.Hash(e.Text())
-	switch {
-	case !recorded || outdir.SameFile(owner, path):
-		return ""
-	case origin.FileSum == "":
-		return anotherOutput
-	case owner == "": // The first release recorded only the file's text, which may have been edited since.
-		if sameText {
-			return ""
-		}
-		return findFile(origin.FileSum, ".", filepath.Dir(path))
-	case !exists(owner) && (sameText || filepath.Base(owner) == filepath.Base(path)): // It was moved or renamed.
-		return ""
-	}
-	return owner
-}
-
-// findFile looks below the folders for an experiment file with the given hash.
-func findFile(sum string, folders ...string) (found string) {
-	const mostEntries = 50_000 // so that a run in a home folder stays quick
-	for _, folder := range folders {
-		seen := 0
-		_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error { // What cannot be read is passed over.
-			if err == nil && entry.Type().IsRegular() && strings.EqualFold(filepath.Ext(path), ".toml") && textSum(path) == sum {
-				found = path
-			}
-			seen++
-			if found != "" || seen > mostEntries {
-				return fs.SkipAll
-			}
-			return nil
-		})
-	}
-	return found
-}
-
-func textSum(path string) string {
-	data, _ := os.ReadFile(path)
-	text, _ := experiment.Decode(data) // An unreadable file matches nothing.
-	return outdir.Hash(text)
 }
 
 // pathTag tells files apart by where they lie, as seen from the working folder, so that it survives a move of the whole project.

@@ -59,6 +59,9 @@ func (a *App) Save(ctx context.Context, name string, r experiment.Result) (strin
 
 // produce runs a job, writes its outputs and the folder's summaries, and returns the outputs with their verdicts.
 func (a *App) produce(ctx context.Context, j *job) ([]summary.Output, error) {
+	if err := a.checkOwners(j); err != nil {
+		return nil, err
+	}
 	if err := a.execute(ctx, j); err != nil {
 		return nil, err
 	}
@@ -126,7 +129,11 @@ func (a *App) saveOutputs(j *job) error {
 		behind := pipeline.WorkBehind(p.nodes)
 		p.Trials, work[p.dir] = provenance.TrialsOf(behind), append(work[p.dir], behind...)
 		writers.Go(func() (err error) {
-			notes[i], err = p.dir.Save(&p.Record, p.files())
+			save := p.dir.Save
+			if p.experiment != nil && p.mayBeAnothers() {
+				save = p.dir.SaveOverAnother
+			}
+			notes[i], err = save(&p.Record, p.files())
 			if err == nil && p.Builtin {
 				a.saveReceipt(p.dir, p.Name, p.Sum, p.nodes)
 			}

@@ -25,7 +25,7 @@ type Origin struct {
 // Origin returns that of an output, and whether it has a record.
 func (d Dir) Origin(name string) (Origin, bool) {
 	var origin Origin
-	text, err := os.ReadFile(d.recordPath(name))
+	text, err := os.ReadFile(d.RecordPath(name))
 	if err == nil {
 		err = json.Unmarshal(text, &origin)
 	}

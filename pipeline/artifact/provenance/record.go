@@ -62,11 +62,12 @@ func (r Record) sum() string {
 	return outdir.Hash(text)
 }
 
-func (d Dir) recordPath(name string) string { return d.Path(recordFolder + "/" + name + ".json") }
+// RecordPath returns the place of an output's record.
+func (d Dir) RecordPath(name string) string { return d.Path(recordFolder + "/" + name + ".json") }
 
 func (d Dir) record(name string) (Record, error) {
 	var r Record
-	text, err := os.ReadFile(d.recordPath(name))
+	text, err := os.ReadFile(d.RecordPath(name))
 	if err != nil {
 		return r, err
 	}
@@ -82,9 +83,24 @@ func (d Dir) IsRough(name string) bool {
 	return r.Rough
 }
 
+// HoldsBuiltin reports whether the folder has the record of a built-in output of that name.
+func (d Dir) HoldsBuiltin(name string) bool {
+	r, _ := d.record(name) // One that cannot be read is not known to be built in.
+	return r.Builtin
+}
+
 // Save writes an output's files, completes its record and writes that. It returns outdir's notes.
 func (d Dir) Save(r *Record, files []outdir.File) (notes []string, err error) {
 	before, _ := d.record(r.Name) // Without a record, no file is known to be ours.
+	return d.save(r, files, before)
+}
+
+// SaveOverAnother is Save for a name that may have been another output's. It keeps a copy of each file that it replaces.
+func (d Dir) SaveOverAnother(r *Record, files []outdir.File) (notes []string, err error) {
+	return d.save(r, files, Record{})
+}
+
+func (d Dir) save(r *Record, files []outdir.File, before Record) (notes []string, err error) {
 	if notes, err = d.Write(files, before.Files); err != nil {
 		return notes, err
 	}
@@ -102,7 +118,7 @@ func (d Dir) write(r Record) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Replace(d.recordPath(r.Name), text)
+	return atomicfile.Replace(d.RecordPath(r.Name), text)
 }
 
 // SaveSummaries is Save for the files that span all outputs, such as the report.
