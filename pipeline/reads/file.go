@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"phaselab/internal/outdir"
@@ -106,7 +107,7 @@ func HomeAt(dir string) Home { return Home(outdir.Dir(dir).Follow(".")) }
 func (h Home) Keep(files []File) []File {
 	files = slices.Clone(files)
 	for i, f := range files {
-		if way, err := filepath.Rel(string(h), f.Path); err == nil && f.Use != Unseen {
+		if way, err := filepath.Rel(string(h), f.Path); err == nil && f.Use != Unseen && !h.leavesBehind(f.Path) {
 			files[i].Way = filepath.ToSlash(way)
 		}
 	}
@@ -114,6 +115,13 @@ func (h Home) Keep(files []File) []File {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Use, b.Use), cmp.Compare(a.Sum, b.Sum))
 	})
 	return slices.Compact(files)
+}
+
+// leavesBehind reports whether a path is one of the system's, such as a time zone's, which no move of a project takes along.
+func (h Home) leavesBehind(path string) bool {
+	return slices.ContainsFunc([]string{"/dev/", "/etc/", "/usr/"}, func(system string) bool {
+		return strings.HasPrefix(path, system) && !strings.HasPrefix(string(h), system)
+	})
 }
 
 // Locate returns a kept file at the place where it lies now.
