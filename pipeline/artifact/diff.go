@@ -112,8 +112,10 @@ func (a *App) findReruns(args []string) (provenance.Contents, error) {
 			names = append(names, o.Name)
 		}
 		found.Require(names...)
-		found.Refuse(func(r provenance.Record) (string, bool) { return "made from an experiment file", !r.Builtin })
 	}
+	found.Refuse(func(r provenance.Record) (string, bool) {
+		return "made from an experiment file", !r.Builtin && a.isBuiltinName(r.Name) && (len(args) > 0 || a.isPapersFolder(found.Dir))
+	})
 	found.CheckSummaries()
 	return found, err
 }
@@ -131,6 +133,10 @@ func (a *App) findRunOfFile(args []string) (provenance.Contents, error) {
 	found.Require(now.Name)
 	found.Refuse(func(r provenance.Record) (string, bool) {
 		return "it is not the run of " + args[0] + " as it is now", r.FileSum != now.FileSum || r.FunctionSum != now.FunctionSum || r.Expected != now.Expected
+	})
+	found.Refuse(func(r provenance.Record) (string, bool) {
+		changed := found.Home().Check(r.Reads)
+		return fmt.Sprint(changed, " since a function read it"), changed != nil
 	})
 	found.CheckSummaries()
 	return found, err

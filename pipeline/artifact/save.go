@@ -59,6 +59,9 @@ func (a *App) Save(ctx context.Context, name string, r experiment.Result) (strin
 
 // produce runs a job, writes its outputs and the folder's summaries, and returns the outputs with their verdicts.
 func (a *App) produce(ctx context.Context, j *job) ([]summary.Output, error) {
+	if err := a.checkOwners(j); err != nil {
+		return nil, err
+	}
 	if err := a.execute(ctx, j); err != nil {
 		return nil, err
 	}
@@ -67,7 +70,11 @@ func (a *App) produce(ctx context.Context, j *job) ([]summary.Output, error) {
 	}
 	var outputs []summary.Output
 	for _, dir := range j.dirs() {
-		all, err := a.saveSummaries(ctx, dir)
+		found, err := a.contents(dir)
+		if err != nil {
+			return nil, err
+		}
+		all, err := a.saveSummaries(ctx, found)
 		if err != nil {
 			return nil, err
 		}
@@ -113,7 +120,8 @@ func (a *App) saveOutputs(j *job) error {
 			p.StageKeys = append(p.StageKeys, pipeline.KeyOf(node).String())
 		}
 		if p.experiment != nil {
-			p.File = p.dir.Reach(p.path)
+			p.File, p.Reads = p.dir.Reach(p.path), p.dir.Home().Keep(a.runner.Cache.ReadsBehind(p.nodes))
+			a.warnOfReads(p)
 			if err := a.markRenamed(p); err != nil {
 				return errors.Join(err, writers.Wait())
 			}
@@ -121,7 +129,14 @@ func (a *App) saveOutputs(j *job) error {
 		behind := pipeline.WorkBehind(p.nodes)
 		p.Trials, work[p.dir] = provenance.TrialsOf(behind), append(work[p.dir], behind...)
 		writers.Go(func() (err error) {
-			notes[i], err = p.dir.Save(p.Record, p.files())
+			save := p.dir.Save
+			if p.experiment != nil && p.mayBeAnothers() {
+				save = p.dir.SaveOverAnother
+			}
+			notes[i], err = save(&p.Record, p.files())
+			if err == nil && p.Builtin {
+				a.saveReceipt(p.dir, p.Name, p.Sum, p.nodes)
+			}
 			return err
 		})
 	}
@@ -138,9 +153,5 @@ func (a *App) contents(dir provenance.Dir) (provenance.Contents, error) {
 	if err != nil {
 		return provenance.Contents{}, err
 	}
-	var builtins []string
-	for _, o := range a.outputs {
-		builtins = append(builtins, o.Name)
-	}
-	return dir.Contents(code, builtins)
+	return dir.Contents(code, a.builtinNames())
 }
