@@ -6,6 +6,7 @@ package main
 //go:generate go run . -pkg matrix -out ../../matrix/kernels_amd64.s -stubs ../../matrix/kernels_amd64.go
 //go:generate go run . -pkg random -out ../../../../pipeline/random/kernels_amd64.s -stubs ../../../../pipeline/random/kernels_amd64.go
 //go:generate go run . -pkg screen -out ../../screen/kernel_amd64.s -stubs ../../screen/kernel_amd64.go
+//go:generate go run . -pkg strip -out ../../strip/kernels_amd64.s -stubs ../../strip/kernels_amd64.go
 
 import (
 	"flag"
@@ -15,7 +16,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-var packages = map[string]func(){"assign": assignKernels, "matrix": matrixKernels, "random": randomKernels, "screen": screenKernels}
+var packages = map[string]func(){"assign": assignKernels, "matrix": matrixKernels, "random": randomKernels, "screen": screenKernels, "strip": stripKernels}
 
 func main() {
 	flag.Parse() // The flags are avo's.

@@ -21,6 +21,7 @@ var packages = []struct {
 	{"matrix", "kernels", matrixKernels},
 	{"../../pipeline/random", "kernels", randomKernels},
 	{"screen", "kernel", screenKernels},
+	{"strip", "kernels", stripKernels},
 }
 
 func main() {

@@ -1,0 +1,7 @@
+package strip
+
+import "phaselab/internal/numeric/isa"
+
+func init() {
+	kernelsFor[isa.NEON] = &Kernels{productNEON, subtractOuterNEON, recurrenceNEON, fractionsNEON}
+}
