@@ -1,7 +1,11 @@
 // Package covariance holds the named spectra of the double-descent paper.
 package covariance
 
-import "slices"
+import (
+	"slices"
+
+	"phaselab/internal/numeric/elementary"
+)
 
 // A Name is a rule that gives the eigenvalues of Σ in any dimension.
 type Name string
@@ -56,16 +60,16 @@ func (s Spectrum) relative(i int) float64 {
 	case Isotropic:
 		return 1
 	case Geometric:
-		return 1 / power(s.Kappa, u)
+		return 1 / elementary.Power(s.Kappa, u)
 	case Exp:
-		return power(smallest, u)
+		return elementary.Power(smallest, u)
 	case Linear:
 		return (1 - u) + float64(smallest*u)
 	case Poly:
 		root := (1 - u) + float64(0.01*u)
 		return root * root
 	case Poly2:
-		return power(smallest, log2(float64(i+1))/log2(float64(s.D)))
+		return elementary.Power(smallest, elementary.Log2(float64(i+1))/elementary.Log2(float64(s.D)))
 	}
 	panic("covariance: no spectrum is named " + s.Name)
 }
