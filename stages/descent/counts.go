@@ -19,8 +19,10 @@ var (
 	bootstrapBatches    = counts{Quick: 4, Default: 32, Paper: 32}
 	discrepancyTrialCap = counts{Quick: 32, Default: 200_000, Paper: 1 << 25}
 	// Trials are cheap at small d, which is where they are skewed, and where a band from a few of them would mislead.
-	// So the first round has a fixed cost, in core-seconds.
-	firstRoundSeconds = experiment.ByProfile[float64]{Quick: 0.002, Default: 0.03, Paper: 0.03}
+	// So the first round has about the same cost at every d: this many columns of X, where those are cheap.
+	firstRoundColumns = counts{Quick: 4000, Default: 70_000, Paper: 210_000}
+	// At large d a trial of the variance is nearly normal, and a few are enough. Each is then a batch of its own.
+	fewestVarianceTrials = counts{Quick: 4, Default: 8, Paper: 32}
 	// The saving is measured at this d, on so many trials of the paper's estimator.
 	savingDimension = counts{Quick: 20, Default: 100, Paper: 100}
 	savingTrials    = counts{Quick: 256, Default: 1024, Paper: 4096}
@@ -30,4 +32,8 @@ var (
 	protocolVarianceRuns = counts{Quick: 10, Default: 200, Paper: 1000}
 )
 
-const maxFirstRound = 1 << 14
+const (
+	maxFirstRound = 1 << 14
+	// dearD is the d at which a column costs twice the least. The excess grows as d².
+	dearD = 140
+)

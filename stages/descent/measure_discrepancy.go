@@ -38,8 +38,12 @@ func discrepancyMeasure(quantity projection.Quantity, help string) experiment.Me
 }
 
 func discrepancyPlan(b *experiment.Builder, setting projection.Setting) discrepancy.Plan {
-	batches := bootstrapBatches.In(b.Profile)
-	first := max(batches, min(int(firstRoundSeconds.In(b.Profile)/setting.TrialSeconds()), maxFirstRound))
+	d, batches := float64(setting.Spectrum.D), bootstrapBatches.In(b.Profile)
+	first := min(int(float64(firstRoundColumns.In(b.Profile))/(d*(1+d*d/(dearD*dearD)))), maxFirstRound)
+	if setting.Quantity == projection.Variance {
+		batches = min(batches, max(first, fewestVarianceTrials.In(b.Profile)))
+	}
+	first = max(first, batches)
 	return discrepancy.Plan{Seed: b.Seed, Setting: setting, Batches: batches, First: first, Cap: max(first, discrepancyTrialCap.In(b.Profile))}
 }
 

@@ -45,7 +45,7 @@ func saving(b *experiment.Builder) func() experiment.Result {
 			Title: "Trials saved by the variance-reduced estimator", Caption: b.Caption(fmt.Sprintf("d = %d", d), method),
 			Notes: []string{
 				"The saving is the ratio of trials at which the two bands would be equally wide. It is not the ratio of the first two columns: the reduced estimator runs whole rounds, the first of a fixed cost, and often goes far past its aim.",
-				"It counts trials, not time: a reduced trial takes longer than a plain one.",
+				"It counts trials, not time: a reduced trial takes from a third to three times as long as a plain one.",
 			},
 			Table: savingTable(pairs, bootstrapBatches.In(b.Profile)), Checks: savingChecks(pairs, d, pilotTrials),
 		}

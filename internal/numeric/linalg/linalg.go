@@ -1,5 +1,5 @@
-// Package linalg factors and solves on top of package matrix. Nearly all the work is
-// in products, and the blocks do not depend on the kernel, so neither do the bits.
+// Package linalg factors and solves on top of packages matrix and strip. The blocks
+// do not depend on the kernel, so neither do the bits.
 package linalg
 
 import (
@@ -9,12 +9,14 @@ import (
 
 	"phaselab/internal/numeric/isa"
 	"phaselab/internal/numeric/matrix"
-	"phaselab/internal/numeric/vector"
+	"phaselab/internal/numeric/strip"
 )
 
 const (
-	leaf      = 12 // the largest triangle that is handled without products
-	gramPanel = 48 // the rows of a symmetric product that are computed together
+	leaf = 256 // the largest triangle that is handled without products
+	// The rows of a symmetric product that are computed together. A low panel wastes less
+	// beyond the diagonal, and a high one reads the other factor less often.
+	lowPanel, highPanel = 24, 48
 )
 
 // ErrNotPositive reports a matrix that is not positive definite to working precision.
@@ -24,39 +26,49 @@ var ErrNotPositive = errors.New("the matrix is not positive definite")
 // Its methods panic if the shapes disagree.
 type Workspace struct {
 	*matrix.Multiplier
-	inverse, copied matrix.Dense
+	*strip.Kernels
+	strips        strip.Matrix
+	column        strip.Column
+	upper, copied matrix.Dense // upper is the transpose of a leaf, whose rows are thus contiguous
 }
 
 // New returns a Workspace that uses the given kernels.
-func New(set isa.Set) *Workspace { return &Workspace{Multiplier: matrix.NewMultiplier(set)} }
+func New(set isa.Set) *Workspace {
+	return &Workspace{Multiplier: matrix.NewMultiplier(set), Kernels: strip.For(set)}
+}
 
 // Gram sets c = a·aᵀ, in about half the time of a general product.
 // For xᵀx, pass x.T().
 func (w *Workspace) Gram(c matrix.Dense, a matrix.Operand) {
 	n := order(c)
 	c.Clear()
-	w.addGram(c, 1, a)
-	for j := range n {
-		for i, v := range c.Col(j)[j:] {
-			c.Set(j, j+i, v)
+	w.AddGram(c, 1, a)
+	const side = 8 // of the squares on the diagonal, which cannot be copied as a whole
+	for top := 0; top < n; top += side {
+		end := min(top+side, n)
+		w.Copy(c.Block(0, top, top, end-top), c.Block(top, 0, end-top, top).T())
+		for j := top; j < end; j++ {
+			for i, v := range c.Col(j)[j:end] {
+				c.Set(j, j+i, v)
+			}
 		}
 	}
 }
 
-// addGram adds alpha·a·aᵀ to the lower triangle of c, and spoils the upper.
-func (w *Workspace) addGram(c matrix.Dense, alpha float64, a matrix.Operand) {
-	height := a.Dense.Rows
-	if a.Op == matrix.Transposed {
-		height = a.Dense.Cols
-	}
-	if height != c.Rows {
+// AddGram adds alpha·a·aᵀ to the lower triangle of c, and spoils the upper.
+func (w *Workspace) AddGram(c matrix.Dense, alpha float64, a matrix.Operand) {
+	if height, _ := strip.Shape(a); height != order(c) {
 		panic(fmt.Sprintf("linalg: %d rows do not give a %d×%d Gram matrix", height, c.Rows, c.Cols))
 	}
-	for top := 0; top < c.Rows; top += gramPanel {
-		count := min(gramPanel, c.Rows-top)
-		above := rows(a, 0, top+count)
+	panel := lowPanel
+	if c.Rows > leaf {
+		panel = highPanel
+	}
+	for top := 0; top < c.Rows; top += panel {
+		count := min(panel, c.Rows-top)
+		above := strip.Rows(a, 0, top+count)
 		above.Op = !above.Op
-		w.AddMul(c.Block(top, 0, count, top+count), alpha, rows(a, top, count), above)
+		w.AddMul(c.Block(top, 0, count, top+count), alpha, strip.Rows(a, top, count), above)
 	}
 }
 
@@ -70,45 +82,46 @@ func (w *Workspace) Cholesky(a matrix.Dense) error {
 
 func (w *Workspace) factor(a matrix.Dense) error {
 	if order(a) <= leaf {
-		return factorLeaf(a)
+		return w.factorLeaf(a)
 	}
 	first, below, second := split(a)
 	if err := w.factor(first); err != nil {
 		return err
 	}
 	w.SolveRight(first, below)
-	w.addGram(second, -1, below.N())
+	w.AddGram(second, -1, below.N())
 	return w.factor(second)
 }
 
-func factorLeaf(a matrix.Dense) error {
-	for j := range a.Cols {
-		col := a.Col(j)[j:]
-		for k := range j {
-			vector.AddScaled(col, -a.At(j, k), a.Col(k)[j:])
-		}
-		if !(col[0] > 0) || math.IsInf(col[0], 1) {
-			return ErrNotPositive
-		}
-		root := math.Sqrt(col[0])
-		for i := range col {
-			col[i] /= root
+// factorLeaf finishes one strip of L after another. Each pivot comes from the row that it ends.
+func (w *Workspace) factorLeaf(a matrix.Dense) error {
+	w.strips.Load(w.Multiplier, a.N())
+	w.upper.Resize(a.Rows, a.Rows)
+	for i, s := range w.strips.Strips {
+		top := i * strip.Height
+		w.substitute(s, 0, top)
+		for j := top; j < min(top+strip.Height, a.Rows); j++ {
+			row := w.upper.Col(j)
+			s.Row(row[:j], j-top)
+			w.Product(&w.column, s, row[:j])
+			pivot := s.Col(j)[j-top] - w.column[j-top]
+			if !IsPositive(pivot) {
+				return ErrNotPositive
+			}
+			row[j] = math.Sqrt(pivot)
+			subtractAndDivide(s.Col(j), &w.column, row[j])
 		}
 	}
+	w.Copy(a, w.upper.T())
 	return nil
 }
 
-// rows returns count rows of a, from top on.
-func rows(a matrix.Operand, top, count int) matrix.Operand {
-	if a.Op == matrix.Transposed {
-		return a.Dense.Block(0, top, a.Dense.Rows, count).T()
-	}
-	return a.Dense.Block(top, 0, count, a.Dense.Cols).N()
-}
+// IsPositive reports whether v can be a pivot: above zero, and finite.
+func IsPositive(v float64) bool { return v > 0 && !math.IsInf(v, 1) }
 
 // split cuts a triangle larger than a leaf into two, and the block between them.
 func split(a matrix.Dense) (first, below, second matrix.Dense) {
-	h := (a.Rows/2 + leaf - 1) / leaf * leaf
+	h := strip.Padded(a.Rows / 2)
 	rest := a.Rows - h
 	return a.Block(0, 0, h, h), a.Block(h, 0, rest, h), a.Block(h, h, rest, rest)
 }

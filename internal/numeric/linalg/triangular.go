@@ -4,39 +4,16 @@ import (
 	"fmt"
 
 	"phaselab/internal/numeric/matrix"
-	"phaselab/internal/numeric/vector"
+	"phaselab/internal/numeric/strip"
 )
 
-// Solve replaces b by L⁻¹b. Like the other solvers, it reads only the lower triangle of l.
-func (w *Workspace) Solve(l, b matrix.Dense) {
-	if fits(l, b.Rows) <= leaf {
-		w.Mul(b, w.leafInverse(l).N(), w.copyOf(b).N())
-		return
-	}
-	first, below, second := split(l)
-	top, bottom := b.Block(0, 0, first.Rows, b.Cols), b.Block(first.Rows, 0, second.Rows, b.Cols)
-	w.Solve(first, top)
-	w.AddMul(bottom, -1, below.N(), top.N())
-	w.Solve(second, bottom)
-}
-
-// SolveTransposed replaces b by L⁻ᵀb. After Solve, that gives (L·Lᵀ)⁻¹b.
-func (w *Workspace) SolveTransposed(l, b matrix.Dense) {
-	if fits(l, b.Rows) <= leaf {
-		w.Mul(b, w.leafInverse(l).T(), w.copyOf(b).N())
-		return
-	}
-	first, below, second := split(l)
-	top, bottom := b.Block(0, 0, first.Rows, b.Cols), b.Block(first.Rows, 0, second.Rows, b.Cols)
-	w.SolveTransposed(second, bottom)
-	w.AddMul(top, -1, below.T(), bottom.N())
-	w.SolveTransposed(first, top)
-}
-
-// SolveRight replaces b by b·L⁻ᵀ. It is Solve on the transpose of b, and the fastest of the three.
+// SolveRight replaces b by b·L⁻ᵀ. It reads only the lower triangle of l.
 func (w *Workspace) SolveRight(l, b matrix.Dense) {
-	if fits(l, b.Cols) <= leaf {
-		w.Mul(b, w.copyOf(b).N(), w.leafInverse(l).T())
+	if order(l) != b.Cols {
+		panic(fmt.Sprintf("linalg: a triangle of order %d cannot solve for %d unknowns", l.Rows, b.Cols))
+	}
+	if l.Rows <= leaf {
+		w.solveLeaf(l, b)
 		return
 	}
 	first, below, second := split(l)
@@ -46,53 +23,67 @@ func (w *Workspace) SolveRight(l, b matrix.Dense) {
 	w.SolveRight(second, right)
 }
 
+func (w *Workspace) solveLeaf(l, b matrix.Dense) {
+	w.loadUpper(l)
+	for top := 0; top < b.Rows; top += strip.Height {
+		part := b.Block(top, 0, min(strip.Height, b.Rows-top), b.Cols)
+		w.strips.Load(w.Multiplier, part.N())
+		w.substitute(w.strips.Strips[0], 0, b.Cols)
+		w.Copy(part, w.strips.Strips[0].Dense(part.Rows).N())
+	}
+}
+
 // Invert replaces the lower triangle l by its inverse, with zeros above the diagonal.
 // A leading block of the result is the inverse of that block of l.
 func (w *Workspace) Invert(l matrix.Dense) {
-	clearUpper(l)
-	w.invert(l)
-}
-
-func (w *Workspace) invert(l matrix.Dense) {
 	if order(l) <= leaf {
-		w.Copy(l, w.leafInverse(l).N())
+		w.invertLeaf(l)
 		return
 	}
 	first, below, second := split(l)
-	w.invert(first)
-	w.invert(second)
+	w.Invert(first)
+	w.Invert(second)
+	l.Block(0, first.Rows, first.Rows, second.Rows).Clear()
 	w.copied.Resize(below.Rows, below.Cols)
 	w.Mul(w.copied, below.N(), first.N())
 	below.Clear()
 	w.AddMul(below, -1, second.N(), w.copied.N())
 }
 
-// leafInverse returns the inverse of a small triangle, in scratch.
-func (w *Workspace) leafInverse(l matrix.Dense) matrix.Dense {
-	w.inverse.Resize(l.Rows, l.Cols)
-	clear(w.inverse.Data)
-	for j := range l.Cols {
-		x := w.inverse.Col(j)
-		x[j] = 1
-		for k := j; k < l.Cols; k++ {
-			x[k] /= l.At(k, k)
-			vector.AddScaled(x[k+1:], -x[k], l.Col(k)[k+1:])
+// invertLeaf solves for the rows of the identity, which gives those of L⁻ᵀ.
+func (w *Workspace) invertLeaf(l matrix.Dense) {
+	n := l.Rows
+	w.loadUpper(l)
+	w.copied.Resize(strip.Height, n)
+	s := strip.Strip(w.copied.Data)
+	for top := 0; top < n; top += strip.Height {
+		count := min(strip.Height, n-top)
+		clear(s)
+		for i := range count {
+			s.Col(top + i)[i] = 1
 		}
+		w.substitute(s, top, n)
+		w.Copy(l.Block(0, top, n, count), s.Dense(count).T())
 	}
-	return w.inverse
 }
 
-// copyOf returns a copy of b, in scratch.
-func (w *Workspace) copyOf(b matrix.Dense) matrix.Dense {
-	w.copied.Resize(b.Rows, b.Cols)
-	w.Copy(w.copied, b.N())
-	return w.copied
+func (w *Workspace) loadUpper(l matrix.Dense) {
+	w.upper.Resize(l.Rows, l.Rows)
+	w.Copy(w.upper, l.T())
 }
 
-// fits returns the order of l, which must be size.
-func fits(l matrix.Dense, size int) int {
-	if order(l) != size {
-		panic(fmt.Sprintf("linalg: a triangle of order %d cannot solve for %d unknowns", l.Rows, size))
+// substitute replaces the columns of s up to end by those of s·L⁻ᵀ. The columns before first must be zero.
+func (w *Workspace) substitute(s strip.Strip, first, end int) {
+	for j := first; j < end; j++ {
+		row := w.upper.Col(j)
+		w.Product(&w.column, s.From(first), row[first:j])
+		subtractAndDivide(s.Col(j), &w.column, row[j])
 	}
-	return size
+}
+
+func subtractAndDivide(dst, known *strip.Column, pivot float64) {
+	inverse := 1 / pivot
+	for i := range dst {
+		dst[i] = (dst[i] - known[i]) * inverse
+	}
 }

@@ -3,5 +3,5 @@ package strip
 import "phaselab/internal/numeric/isa"
 
 func init() {
-	kernelsFor[isa.NEON] = &Kernels{productNEON, subtractOuterNEON, recurrenceNEON, fractionsNEON}
+	kernelsFor[isa.NEON] = &Kernels{productNEON, subtractOuterNEON, recurrenceNEON, fractionsNEON, overRootsNEON}
 }

@@ -1,6 +1,10 @@
 package strip
 
-import "phaselab/internal/numeric/isa"
+import (
+	"math"
+
+	"phaselab/internal/numeric/isa"
+)
 
 // Kernels are the loops of one instruction set. They use as many columns of a strip
 // as their first vector has entries, and panic if the strip or another vector is shorter.
@@ -9,10 +13,11 @@ type Kernels struct {
 	subtractOuter func(s []float64, u *Column, v []float64)
 	recurrence    func(dst *Column, s, carries, weights []float64)
 	fractions     func(dst, x *Column, numerators, shifts []float64)
+	overRoots     func(dst, most *Column, s, numerators, scales []float64, from float64)
 }
 
 // kernelsFor holds the Go loops, to which each architecture's dispatch file adds its own.
-var kernelsFor = map[isa.Set]*Kernels{isa.Portable: {productPortable, subtractOuterPortable, recurrencePortable, fractionsPortable}}
+var kernelsFor = map[isa.Set]*Kernels{isa.Portable: {productPortable, subtractOuterPortable, recurrencePortable, fractionsPortable, overRootsPortable}}
 
 // For returns the kernels of a set.
 func For(set isa.Set) *Kernels { return kernelsFor[set] }
@@ -51,6 +56,16 @@ func (k *Kernels) Fractions(dst, x *Column, numerators, shifts []float64) {
 	k.fractions(dst, x, numerators, shifts[:len(numerators)])
 }
 
+// OverRoots sets dst = Σⱼ numeratorsⱼ/√(scalesⱼ·(from − sⱼ)), over the columns of two strips. An entry of s counts
+// as no more than that of most. Neither may be NaN.
+func (k *Kernels) OverRoots(dst, most *Column, s, numerators Strip, scales []float64, from float64) {
+	if len(scales) == 0 {
+		*dst = Column{}
+		return
+	}
+	k.overRoots(dst, most, s[:Height*len(scales)], numerators[:Height*len(scales)], scales, from)
+}
+
 func productPortable(dst *Column, s, v []float64) {
 	var sums Column
 	for j, factor := range v {
@@ -86,6 +101,16 @@ func fractionsPortable(dst, x *Column, numerators, shifts []float64) {
 	for j, numerator := range numerators {
 		for i, entry := range x {
 			sums[i] += numerator / (entry + shifts[j])
+		}
+	}
+	*dst = sums
+}
+
+func overRootsPortable(dst, most *Column, s, numerators, scales []float64, from float64) {
+	var sums Column
+	for j, scale := range scales {
+		for i, entry := range Strip(s).Col(j) {
+			sums[i] += Strip(numerators).Col(j)[i] / math.Sqrt(scale*(from-min(entry, most[i])))
 		}
 	}
 	*dst = sums

@@ -22,6 +22,11 @@ func recurrenceSSE2(dst *[16]float64, s []float64, carries []float64, weights []
 //go:noescape
 func fractionsSSE2(dst *[16]float64, x *[16]float64, numerators []float64, shifts []float64)
 
+// overRootsSSE2 is overRootsPortable for one column or more.
+//
+//go:noescape
+func overRootsSSE2(dst *[16]float64, most *[16]float64, s []float64, numerators []float64, scales []float64, from float64)
+
 // productAVX2 is productPortable for one column or more.
 //
 //go:noescape
@@ -41,3 +46,8 @@ func recurrenceAVX2(dst *[16]float64, s []float64, carries []float64, weights []
 //
 //go:noescape
 func fractionsAVX2(dst *[16]float64, x *[16]float64, numerators []float64, shifts []float64)
+
+// overRootsAVX2 is overRootsPortable for one column or more.
+//
+//go:noescape
+func overRootsAVX2(dst *[16]float64, most *[16]float64, s []float64, numerators []float64, scales []float64, from float64)

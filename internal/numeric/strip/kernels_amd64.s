@@ -368,6 +368,143 @@ entry4:
 	MOVUPS   X3, 112(AX)
 	RET
 
+// func overRootsSSE2(dst *[16]float64, most *[16]float64, s []float64, numerators []float64, scales []float64, from float64)
+// Requires: SSE, SSE2
+TEXT ·overRootsSSE2(SB), NOSPLIT, $0-96
+	XORPD    X0, X0
+	XORPD    X1, X1
+	XORPD    X2, X2
+	XORPD    X3, X3
+	MOVQ     most+8(FP), AX
+	MOVUPS   (AX), X4
+	MOVUPS   16(AX), X5
+	MOVUPS   32(AX), X6
+	MOVUPS   48(AX), X7
+	MOVQ     numerators_base+40(FP), AX
+	MOVQ     from+88(FP), X8
+	UNPCKLPD X8, X8
+	MOVQ     s_base+16(FP), CX
+	MOVQ     scales_len+72(FP), DX
+	MOVQ     scales_base+64(FP), SI
+	XORQ     BX, BX
+
+entry0:
+	MOVQ     (SI)(BX*8), X9
+	UNPCKLPD X9, X9
+	MOVUPS   (CX), X10
+	MINPD    X4, X10
+	MOVUPS   X8, X11
+	SUBPD    X10, X11
+	MULPD    X9, X11
+	SQRTPD   X11, X11
+	MOVUPS   (AX), X10
+	DIVPD    X11, X10
+	ADDPD    X10, X0
+	MOVUPS   16(CX), X10
+	MINPD    X5, X10
+	MOVUPS   X8, X11
+	SUBPD    X10, X11
+	MULPD    X9, X11
+	SQRTPD   X11, X11
+	MOVUPS   16(AX), X10
+	DIVPD    X11, X10
+	ADDPD    X10, X1
+	MOVUPS   32(CX), X10
+	MINPD    X6, X10
+	MOVUPS   X8, X11
+	SUBPD    X10, X11
+	MULPD    X9, X11
+	SQRTPD   X11, X11
+	MOVUPS   32(AX), X10
+	DIVPD    X11, X10
+	ADDPD    X10, X2
+	MOVUPS   48(CX), X10
+	MINPD    X7, X10
+	MOVUPS   X8, X11
+	SUBPD    X10, X11
+	MULPD    X9, X11
+	SQRTPD   X11, X11
+	MOVUPS   48(AX), X9
+	DIVPD    X11, X9
+	ADDPD    X9, X3
+	ADDQ     $0x00000080, AX
+	ADDQ     $0x00000080, CX
+	INCQ     BX
+	CMPQ     BX, DX
+	JL       entry0
+	MOVQ     dst+0(FP), AX
+	MOVUPS   X0, (AX)
+	MOVUPS   X1, 16(AX)
+	MOVUPS   X2, 32(AX)
+	MOVUPS   X3, 48(AX)
+	XORPD    X0, X0
+	XORPD    X1, X1
+	XORPD    X2, X2
+	XORPD    X3, X3
+	MOVQ     most+8(FP), AX
+	MOVUPS   64(AX), X4
+	MOVUPS   80(AX), X5
+	MOVUPS   96(AX), X6
+	MOVUPS   112(AX), X7
+	MOVQ     numerators_base+40(FP), AX
+	MOVQ     from+88(FP), X8
+	UNPCKLPD X8, X8
+	MOVQ     s_base+16(FP), CX
+	MOVQ     scales_len+72(FP), DX
+	MOVQ     scales_base+64(FP), SI
+	XORQ     BX, BX
+
+entry4:
+	MOVQ     (SI)(BX*8), X9
+	UNPCKLPD X9, X9
+	MOVUPS   64(CX), X10
+	MINPD    X4, X10
+	MOVUPS   X8, X11
+	SUBPD    X10, X11
+	MULPD    X9, X11
+	SQRTPD   X11, X11
+	MOVUPS   64(AX), X10
+	DIVPD    X11, X10
+	ADDPD    X10, X0
+	MOVUPS   80(CX), X10
+	MINPD    X5, X10
+	MOVUPS   X8, X11
+	SUBPD    X10, X11
+	MULPD    X9, X11
+	SQRTPD   X11, X11
+	MOVUPS   80(AX), X10
+	DIVPD    X11, X10
+	ADDPD    X10, X1
+	MOVUPS   96(CX), X10
+	MINPD    X6, X10
+	MOVUPS   X8, X11
+	SUBPD    X10, X11
+	MULPD    X9, X11
+	SQRTPD   X11, X11
+	MOVUPS   96(AX), X10
+	DIVPD    X11, X10
+	ADDPD    X10, X2
+	MOVUPS   112(CX), X10
+	MINPD    X7, X10
+	MOVUPS   X8, X11
+	SUBPD    X10, X11
+	MULPD    X9, X11
+	SQRTPD   X11, X11
+	MOVUPS   112(AX), X9
+	DIVPD    X11, X9
+	ADDPD    X9, X3
+	ADDQ     $0x00000080, AX
+	ADDQ     $0x00000080, CX
+	INCQ     BX
+	CMPQ     BX, DX
+	JL       entry4
+	MOVQ     dst+0(FP), AX
+	MOVUPS   X0, 64(AX)
+	MOVUPS   X1, 80(AX)
+	MOVUPS   X2, 96(AX)
+	MOVUPS   X3, 112(AX)
+	RET
+
 // func productAVX2(dst *[16]float64, s []float64, v []float64)
 // Requires: AVX
 TEXT ·productAVX2(SB), NOSPLIT, $0-56
@@ -526,6 +663,72 @@ entry0:
 	VADDPD       Y8, Y3, Y3
 	INCQ         CX
 	CMPQ         CX, AX
+	JL           entry0
+	MOVQ         dst+0(FP), AX
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VZEROUPPER
+	RET
+
+// func overRootsAVX2(dst *[16]float64, most *[16]float64, s []float64, numerators []float64, scales []float64, from float64)
+// Requires: AVX
+TEXT ·overRootsAVX2(SB), NOSPLIT, $0-96
+	VXORPD       Y0, Y0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	MOVQ         most+8(FP), AX
+	VMOVUPD      (AX), Y4
+	VMOVUPD      32(AX), Y5
+	VMOVUPD      64(AX), Y6
+	VMOVUPD      96(AX), Y7
+	MOVQ         numerators_base+40(FP), AX
+	VBROADCASTSD from+88(FP), Y8
+	MOVQ         s_base+16(FP), CX
+	MOVQ         scales_len+72(FP), DX
+	MOVQ         scales_base+64(FP), SI
+	XORQ         BX, BX
+
+entry0:
+	VBROADCASTSD (SI)(BX*8), Y9
+	VMOVUPD      (CX), Y10
+	VMINPD       Y4, Y10, Y10
+	VSUBPD       Y10, Y8, Y10
+	VMULPD       Y9, Y10, Y10
+	VSQRTPD      Y10, Y10
+	VMOVUPD      (AX), Y11
+	VDIVPD       Y10, Y11, Y11
+	VADDPD       Y11, Y0, Y0
+	VMOVUPD      32(CX), Y10
+	VMINPD       Y5, Y10, Y10
+	VSUBPD       Y10, Y8, Y10
+	VMULPD       Y9, Y10, Y10
+	VSQRTPD      Y10, Y10
+	VMOVUPD      32(AX), Y11
+	VDIVPD       Y10, Y11, Y11
+	VADDPD       Y11, Y1, Y1
+	VMOVUPD      64(CX), Y10
+	VMINPD       Y6, Y10, Y10
+	VSUBPD       Y10, Y8, Y10
+	VMULPD       Y9, Y10, Y10
+	VSQRTPD      Y10, Y10
+	VMOVUPD      64(AX), Y11
+	VDIVPD       Y10, Y11, Y11
+	VADDPD       Y11, Y2, Y2
+	VMOVUPD      96(CX), Y10
+	VMINPD       Y7, Y10, Y10
+	VSUBPD       Y10, Y8, Y10
+	VMULPD       Y9, Y10, Y10
+	VSQRTPD      Y10, Y10
+	VMOVUPD      96(AX), Y9
+	VDIVPD       Y10, Y9, Y9
+	VADDPD       Y9, Y3, Y3
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, CX
+	INCQ         BX
+	CMPQ         BX, DX
 	JL           entry0
 	MOVQ         dst+0(FP), AX
 	VMOVUPD      Y0, (AX)

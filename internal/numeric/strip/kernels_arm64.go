@@ -21,3 +21,8 @@ func recurrenceNEON(dst *[16]float64, s, carries, weights []float64)
 //
 //go:noescape
 func fractionsNEON(dst, x *[16]float64, numerators, shifts []float64)
+
+// overRootsNEON is overRootsPortable for one column or more.
+//
+//go:noescape
+func overRootsNEON(dst, most *[16]float64, s, numerators, scales []float64, from float64)

@@ -224,3 +224,102 @@ loop1:
 	FSTPQ (F4, F5), 64(R4)
 	FSTPQ (F6, F7), 96(R4)
 	RET
+
+// func overRootsNEON(dst, most *[16]float64, s, numerators, scales []float64, from float64)
+TEXT ·overRootsNEON(SB), NOSPLIT, $0-96
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD most+8(FP), R0
+	FLDPQ 0(R0), (F8, F9)
+	FLDPQ 32(R0), (F10, F11)
+	FLDPQ 64(R0), (F12, F13)
+	FLDPQ 96(R0), (F14, F15)
+	MOVD numerators_base+40(FP), R1
+	FMOVD from+88(FP), F20
+	VDUP V20.D[0], V20.D2
+	MOVD s_base+16(FP), R2
+	MOVD scales_base+64(FP), R3
+	MOVD scales_len+72(FP), R4
+
+loop1:
+	VLD1R.P 8(R3), [V29.D2]
+	FLDPQ 0(R2), (F21, F22)
+	FLDPQ 32(R2), (F23, F24)
+	FLDPQ 64(R2), (F25, F26)
+	FLDPQ 96(R2), (F27, F28)
+	WORD $0x6e68e6b0 // fcmge v16.2d, v21.2d, v8.2d
+	WORD $0x6e69e6d1 // fcmge v17.2d, v22.2d, v9.2d
+	WORD $0x6e6ae6f2 // fcmge v18.2d, v23.2d, v10.2d
+	WORD $0x6e6be713 // fcmge v19.2d, v24.2d, v11.2d
+	VBIT V16.B16, V8.B16, V21.B16
+	VBIT V17.B16, V9.B16, V22.B16
+	VBIT V18.B16, V10.B16, V23.B16
+	VBIT V19.B16, V11.B16, V24.B16
+	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
+	WORD $0x4ef6d696 // fsub v22.2d, v20.2d, v22.2d
+	WORD $0x4ef7d697 // fsub v23.2d, v20.2d, v23.2d
+	WORD $0x4ef8d698 // fsub v24.2d, v20.2d, v24.2d
+	WORD $0x6e7ddeb5 // fmul v21.2d, v21.2d, v29.2d
+	WORD $0x6e7dded6 // fmul v22.2d, v22.2d, v29.2d
+	WORD $0x6e7ddef7 // fmul v23.2d, v23.2d, v29.2d
+	WORD $0x6e7ddf18 // fmul v24.2d, v24.2d, v29.2d
+	WORD $0x6ee1fab5 // fsqrt v21.2d, v21.2d
+	WORD $0x6ee1fad6 // fsqrt v22.2d, v22.2d
+	WORD $0x6ee1faf7 // fsqrt v23.2d, v23.2d
+	WORD $0x6ee1fb18 // fsqrt v24.2d, v24.2d
+	FLDPQ 0(R1), (F16, F17)
+	FLDPQ 32(R1), (F18, F19)
+	WORD $0x6e75fe10 // fdiv v16.2d, v16.2d, v21.2d
+	WORD $0x6e76fe31 // fdiv v17.2d, v17.2d, v22.2d
+	WORD $0x6e77fe52 // fdiv v18.2d, v18.2d, v23.2d
+	WORD $0x6e78fe73 // fdiv v19.2d, v19.2d, v24.2d
+	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
+	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
+	WORD $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
+	WORD $0x6e6ce730 // fcmge v16.2d, v25.2d, v12.2d
+	WORD $0x6e6de751 // fcmge v17.2d, v26.2d, v13.2d
+	WORD $0x6e6ee772 // fcmge v18.2d, v27.2d, v14.2d
+	WORD $0x6e6fe793 // fcmge v19.2d, v28.2d, v15.2d
+	VBIT V16.B16, V12.B16, V25.B16
+	VBIT V17.B16, V13.B16, V26.B16
+	VBIT V18.B16, V14.B16, V27.B16
+	VBIT V19.B16, V15.B16, V28.B16
+	WORD $0x4ef9d699 // fsub v25.2d, v20.2d, v25.2d
+	WORD $0x4efad69a // fsub v26.2d, v20.2d, v26.2d
+	WORD $0x4efbd69b // fsub v27.2d, v20.2d, v27.2d
+	WORD $0x4efcd69c // fsub v28.2d, v20.2d, v28.2d
+	WORD $0x6e7ddf39 // fmul v25.2d, v25.2d, v29.2d
+	WORD $0x6e7ddf5a // fmul v26.2d, v26.2d, v29.2d
+	WORD $0x6e7ddf7b // fmul v27.2d, v27.2d, v29.2d
+	WORD $0x6e7ddf9c // fmul v28.2d, v28.2d, v29.2d
+	WORD $0x6ee1fb39 // fsqrt v25.2d, v25.2d
+	WORD $0x6ee1fb5a // fsqrt v26.2d, v26.2d
+	WORD $0x6ee1fb7b // fsqrt v27.2d, v27.2d
+	WORD $0x6ee1fb9c // fsqrt v28.2d, v28.2d
+	FLDPQ 64(R1), (F16, F17)
+	FLDPQ 96(R1), (F18, F19)
+	WORD $0x6e79fe10 // fdiv v16.2d, v16.2d, v25.2d
+	WORD $0x6e7afe31 // fdiv v17.2d, v17.2d, v26.2d
+	WORD $0x6e7bfe52 // fdiv v18.2d, v18.2d, v27.2d
+	WORD $0x6e7cfe73 // fdiv v19.2d, v19.2d, v28.2d
+	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
+	WORD $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
+	WORD $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
+	WORD $0x4e73d4e7 // fadd v7.2d, v7.2d, v19.2d
+	ADD $128, R1
+	ADD $128, R2
+	SUBS $1, R4
+	BGT loop1
+	MOVD dst+0(FP), R5
+	FSTPQ (F0, F1), 0(R5)
+	FSTPQ (F2, F3), 32(R5)
+	FSTPQ (F4, F5), 64(R5)
+	FSTPQ (F6, F7), 96(R5)
+	RET

@@ -19,6 +19,11 @@ func (s Strip) Col(j int) *Column { return (*Column)(s[j*Height:]) }
 // From returns the columns from j on, sharing s's storage.
 func (s Strip) From(j int) Strip { return s[j*Height:] }
 
+// Dense returns the first rows of s, sharing its storage.
+func (s Strip) Dense(rows int) matrix.Dense {
+	return matrix.Dense{Rows: rows, Cols: len(s) / Height, Stride: Height, Data: s}
+}
+
 // Row copies the start of row i to dst.
 func (s Strip) Row(dst []float64, i int) {
 	for j := range dst {
@@ -40,23 +45,30 @@ type Matrix struct {
 
 // Load sets m = a, reusing m's storage.
 func (m *Matrix) Load(copier *matrix.Multiplier, a matrix.Operand) {
-	rows, cols := a.Dense.Rows, a.Dense.Cols
-	if a.Op == matrix.Transposed {
-		rows, cols = cols, rows
-	}
+	rows, cols := Shape(a)
 	m.Strips, m.data = m.Strips[:0], matrix.Aligned(m.data, Padded(rows)*cols)
 	for top := 0; top < rows; top += Height {
-		s, count := m.data[top*cols:(top+Height)*cols:(top+Height)*cols], min(Height, rows-top)
+		s, count := Strip(m.data[top*cols:(top+Height)*cols:(top+Height)*cols]), min(Height, rows-top)
 		if count < Height {
 			clear(s)
 		}
-		var part matrix.Operand
-		if a.Op == matrix.Transposed {
-			part = a.Dense.Block(0, top, cols, count).T()
-		} else {
-			part = a.Dense.Block(top, 0, count, cols).N()
-		}
-		copier.Copy(matrix.Dense{Rows: count, Cols: cols, Stride: Height, Data: s}, part)
+		copier.Copy(s.Dense(count), Rows(a, top, count))
 		m.Strips = append(m.Strips, s)
 	}
+}
+
+// Shape returns the rows and columns of a as it is read.
+func Shape(a matrix.Operand) (rows, cols int) {
+	if a.Op == matrix.Transposed {
+		return a.Dense.Cols, a.Dense.Rows
+	}
+	return a.Dense.Rows, a.Dense.Cols
+}
+
+// Rows returns count rows of a, from top on.
+func Rows(a matrix.Operand, top, count int) matrix.Operand {
+	if a.Op == matrix.Transposed {
+		return a.Dense.Block(0, top, a.Dense.Rows, count).T()
+	}
+	return a.Dense.Block(top, 0, count, a.Dense.Cols).N()
 }

@@ -24,22 +24,25 @@ func TestEveryKernelGivesTheBitsOfItsDefinition(t *testing.T) {
 		for _, cols := range []int{0, 1, 2, 37} {
 			rng, k := rand.New(rand.NewPCG(1, uint64(cols))), For(set)
 			s, u, v, w := Strip(fenced(rng, Height*(cols+1))), Part(fenced(rng, Height), 0), fenced(rng, cols), fenced(rng, cols)
-			product, recurrence, fractions, updated := *u, *u, *u, slices.Clone(s)
+			product, recurrence, fractions, roots, updated := *u, *u, *u, *u, slices.Clone(s)
+			numerators := Strip(fenced(rng, Height*cols))
+			k.OverRoots(&roots, u, s, numerators, v, 2)
 			k.Product(&product, s, v)
 			k.Recurrence(&recurrence, s, v, w)
 			k.Fractions(&fractions, u, v, w)
 			k.SubtractOuter(updated, u, v)
 			for i := range Height {
 				var z float64
-				var want [3]float64
+				var want [4]float64
 				for j := range cols {
 					z = s.Col(j)[i] + float64(v[j]*z)
 					want[0] += float64(s.Col(j)[i] * v[j])
 					want[1] += float64(z * z * w[j])
 					want[2] += v[j] / (u[i] + w[j])
+					want[3] += numerators.Col(j)[i] / math.Sqrt(v[j]*(2-min(s.Col(j)[i], u[i])))
 					s.Col(j)[i] -= float64(u[i] * v[j])
 				}
-				if got := [3]float64{product[i], recurrence[i], fractions[i]}; got != want {
+				if got := [4]float64{product[i], recurrence[i], fractions[i], roots[i]}; got != want {
 					t.Errorf("%s, %d columns, row %d: got %v, want %v", set, cols, i, got, want)
 				}
 			}

@@ -5,9 +5,13 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/lapack/gonum"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/linalg"
+	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/strip"
 	"phaselab/internal/numeric/vector"
 	"phaselab/pipeline/estimate"
 	"phaselab/pipeline/random"
@@ -33,46 +37,79 @@ func diagonalNorm(diagonal []float64) float64 {
 }
 
 func symmetricNorm(d int) norm {
-	var eigen mat.EigenSym
-	full := mat.NewSymDense(d, nil)
+	var reduced linalg.Tridiagonal
+	work, full := linalg.New(isa.Default()), matrix.New(d, d)
 	return func(triangle []float64) float64 {
 		for j := range d {
 			for i, v := range triangle[:d-j] {
-				full.SetSym(j, j+i, v)
+				full.Set(j, j+i, v)
+				full.Set(j+i, j, v)
 			}
 			triangle = triangle[d-j:]
 		}
-		if !eigen.Factorize(full, false) {
+		work.Tridiagonalize(&reduced, full)
+		if !(gonum.Implementation{}).Dsterf(d, reduced.Diagonal, reduced.Beside) {
 			return math.NaN()
 		}
-		return diagonalNorm(eigen.RawValues())
+		return diagonalNorm(reduced.Diagonal)
 	}
 }
 
-// bootstrap resamples equal batches. The half-width is the 95% quantile of the norm of the resampled
-// mean minus the mean. It bounds the error of the whole matrix, and so allows for the way that noise
-// raises a norm.
-func bootstrap(key random.Key, batches [][]float64, norm norm) (Result, error) {
-	count, rng := float64(len(batches)), key.Rand()
-	mean, resampled := vector.Mean(batches), make([]float64, len(batches[0]))
-	values, deviations := make([]float64, resamples), make([]float64, resamples)
-	for i := range resamples {
-		clear(resampled)
-		for range batches {
-			vector.AddScaled(resampled, 1/count, batches[rng.IntN(len(batches))])
+// A bootstrap resamples equal batches.
+type bootstrap struct {
+	key     random.Key
+	norm    norm
+	count   int
+	mean    []float64
+	batches strip.Matrix // a column for each
+}
+
+func newBootstrap(key random.Key, batches matrix.Dense, norm norm) *bootstrap {
+	b := &bootstrap{key: key, norm: norm, count: batches.Cols, mean: make([]float64, batches.Rows)}
+	for j := range b.count {
+		vector.AddScaled(b.mean, 1/float64(b.count), batches.Col(j))
+	}
+	b.batches.Load(matrix.NewMultiplier(isa.Default()), batches.N())
+	return b
+}
+
+// norms returns the norm of each resampled mean, less the given multiple of the mean. The resamples are the same in every call.
+func (b *bootstrap) norms(less float64) []float64 {
+	rng, kernels := b.key.Rand(), strip.For(isa.Default())
+	norms, weights, resampled := make([]float64, resamples), make([]float64, b.count), make([]float64, strip.Padded(len(b.mean)))
+	for r := range norms {
+		for j := range weights {
+			weights[j] = -less
 		}
-		values[i] = norm(resampled)
-		vector.AddScaled(resampled, -1, mean)
-		deviations[i] = norm(resampled)
+		for range weights {
+			weights[rng.IntN(b.count)]++
+		}
+		vector.Scale(weights, 1/float64(b.count))
+		for i, s := range b.batches.Strips {
+			kernels.Product(strip.Part(resampled, i), s, weights)
+		}
+		norms[r] = b.norm(resampled[:len(b.mean)])
 	}
-	slices.Sort(deviations)
-
-	// A bootstrap of few batches is too narrow: it divides by their count, and takes their spread as known.
-	unbiased := math.Sqrt(count / (count - 1))
-	student := distuv.StudentsT{Sigma: 1, Nu: count - 1}.Quantile((1+level)/2) / distuv.UnitNormal.Quantile((1+level)/2)
-	r := Result{Value: norm(mean), Half: unbiased * student * deviations[level*(resamples+1)-1], SE: unbiased * estimate.Mean(values).Std}
-	if math.IsNaN(r.Value + r.SE + deviations[0]) { // Sorting puts NaN first.
-		return r, errors.New("the norm of the trials' mean is not a number")
-	}
-	return r, nil
+	return norms
 }
+
+// A bootstrap of few batches is too narrow: it divides by their count, and takes their spread as known.
+func (b *bootstrap) unbiased() float64 { return math.Sqrt(float64(b.count) / float64(b.count-1)) }
+
+func (b *bootstrap) student() float64 {
+	return distuv.StudentsT{Sigma: 1, Nu: float64(b.count - 1)}.Quantile((1+level)/2) / distuv.UnitNormal.Quantile((1+level)/2)
+}
+
+// band returns the norm of the mean, and as its half-width the 95% quantile of the norm of the resampled mean
+// minus the mean. That bounds the error of the whole matrix, and so allows for the way that noise raises a norm.
+func (b *bootstrap) band() (value, half float64, err error) {
+	value, deviations := b.norm(b.mean), b.norms(1)
+	slices.Sort(deviations)
+	if math.IsNaN(value + deviations[0]) { // Sorting puts NaN first.
+		err = errors.New("the norm of the trials' mean is not a number")
+	}
+	return value, b.unbiased() * b.student() * deviations[level*(resamples+1)-1], err
+}
+
+// standardError is that of the norm of the mean.
+func (b *bootstrap) standardError() float64 { return b.unbiased() * estimate.Mean(b.norms(0)).Std }

@@ -2,6 +2,7 @@ package discrepancy
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"phaselab/stages/descent/covariance"
@@ -134,9 +135,13 @@ func TestProtocolDoublesUntilTheBandIsNarrow(t *testing.T) {
 	const d, n, first = 12, 4, 32
 	plan := fixed(variance, covariance.Isotropic, d, n, first)
 	plan.Cap = 1 << 20
-	results, err := Protocol{Plan: plan, Within: 0.25, Runs: 20}.Run(t.Context())
+	whole := Protocol{Plan: plan, Within: 0.25, Runs: 20}
+	results, err := whole.Run(t.Context())
 	if err != nil {
 		t.Fatal(err)
+	}
+	if last, err := whole.Split(9)[2].Run(t.Context()); err != nil || !slices.Equal(last, results[18:]) {
+		t.Errorf("the last part gives %+v and %v", last, err)
 	}
 	want, covered := n/(d-n-1.0)/theory.New(plan.Spectrum.Eigenvalues(), n).Variance()-1, 0
 	for i, r := range results {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 
+	"phaselab/internal/numeric/matrix"
 	"phaselab/internal/numeric/vector"
 	"phaselab/pipeline/estimate"
 	"phaselab/pipeline/random"
@@ -20,7 +21,7 @@ const Within = 0.125
 type Result struct {
 	Value  float64
 	Half   float64 // the band's half-width
-	SE     float64
+	SE     float64 // left out by a Pilot and a Protocol
 	Trials int
 	Capped bool // whether the trials ran out before the band was narrow enough
 }
@@ -57,32 +58,44 @@ const (
 	maxGrowth = 8
 )
 
+// The most work in a shard, unless one trial for each batch is more.
+const (
+	shardSeconds     = 0.1
+	fullShardSeconds = 20.0 // Such a shard stores a matrix for each batch, so there must be fewer.
+)
+
 // Next asks for another round, or returns the result.
 func (p Plan) Next(asked []projection.Shard, means [][][]float64) ([]projection.Shard, Result, error) {
 	if len(asked) == 0 {
 		return p.round(0, p.First), Result{}, nil
 	}
-	r, err := p.estimate(asked, means)
-	if err != nil || r.Half <= Within*r.Value {
+	r, resampler, err := p.estimate(asked, means)
+	if err != nil {
 		return nil, r, err
 	}
-	more := p.round(r.Trials, int(min(overshoot*r.Needed(r.Value), float64(maxGrowth*r.Trials))))
-	r.Capped = len(more) == 0
-	return more, r, nil
+	if r.Half > Within*r.Value {
+		if more := p.round(r.Trials, int(min(overshoot*r.Needed(r.Value), float64(maxGrowth*r.Trials)))); len(more) > 0 {
+			return more, r, nil
+		}
+		r.Capped = true
+	}
+	r.SE = resampler.standardError()
+	return nil, r, nil
 }
 
-func (p Plan) estimate(shards []projection.Shard, means [][][]float64) (Result, error) {
+// estimate leaves out the standard error, which costs as much as the band and which no stopping rule needs.
+func (p Plan) estimate(shards []projection.Shard, means [][][]float64) (Result, *bootstrap, error) {
 	batches, trials := pool(shards, means)
-	r, err := bootstrap(random.NewKey(p.Seed).Named("discrepancy bootstrap"), batches, p.norm())
-	r.Trials = trials
-	return r, err
+	b := newBootstrap(random.NewKey(p.Seed).Named("discrepancy bootstrap"), batches, p.norm())
+	value, half, err := b.band()
+	return Result{Value: value, Half: half, Trials: trials}, b, err
 }
 
 // round returns the shards that bring the trials from done to about total.
 func (p Plan) round(done, total int) []projection.Shard {
-	seconds := 1.0
+	seconds := shardSeconds
 	if p.Full() {
-		seconds = 20 // Such a shard stores a matrix for each batch, so there must be fewer.
+		seconds = fullShardSeconds
 	}
 	most := max(1, int(seconds/p.TrialSeconds())/p.Batches)
 	var shards []projection.Shard
@@ -93,16 +106,15 @@ func (p Plan) round(done, total int) []projection.Shard {
 	return shards
 }
 
-// pool merges the shards batch by batch.
-func pool(shards []projection.Shard, means [][][]float64) (batches [][]float64, trials int) {
+// pool merges the shards batch by batch, into a column for each.
+func pool(shards []projection.Shard, means [][][]float64) (batches matrix.Dense, trials int) {
 	for _, shard := range shards {
 		trials += shard.Units()
 	}
-	batches = make([][]float64, shards[0].Batches)
-	for b := range batches {
-		batches[b] = make([]float64, len(means[0][b]))
+	batches = matrix.New(len(means[0][0]), shards[0].Batches)
+	for b := range batches.Cols {
 		for i, shard := range shards {
-			vector.AddScaled(batches[b], float64(shard.Units())/float64(trials), means[i][b])
+			vector.AddScaled(batches.Col(b), float64(shard.Units())/float64(trials), means[i][b])
 		}
 	}
 	return batches, trials
@@ -133,7 +145,8 @@ func (p Pilot) Units() int { return p.Plan.First }
 func (p Pilot) Seconds() float64 {
 	seconds := float64(p.Plan.First) * p.Plan.TrialSeconds()
 	if p.Plan.Full() {
-		seconds += 2 * resamples * 5e-10 * math.Pow(float64(p.Plan.Spectrum.D), 3)
+		d := float64(p.Plan.Spectrum.D)
+		seconds += resamples * d * d * (1.5e-8 + 6e-11*d)
 	}
 	return seconds
 }

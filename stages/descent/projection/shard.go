@@ -7,12 +7,8 @@ import (
 	"fmt"
 
 	"phaselab/internal/numeric/isa"
-	"phaselab/internal/numeric/linalg"
-	"phaselab/internal/numeric/matrix"
-	"phaselab/internal/numeric/vector"
 	"phaselab/pipeline/random"
 	"phaselab/stages/descent/covariance"
-	"phaselab/stages/descent/theory"
 )
 
 // A Quantity is one of the two terms of the MSE.
@@ -41,24 +37,17 @@ type Setting struct {
 // after column. If not, it gives the diagonal, and the rest has mean zero.
 func (s Setting) Full() bool { return s.Plain && s.Quantity == Bias }
 
-func (s Setting) width() int {
-	switch d := s.Spectrum.D; {
-	case s.Full():
-		return d * (d + 1) / 2
-	case s.Quantity == Bias:
-		return d
-	}
-	return 1
-}
-
 // TrialSeconds is the rough cost of a trial.
 func (s Setting) TrialSeconds() float64 {
 	n, d := float64(s.N), float64(s.Spectrum.D)
-	seconds := 2e-6 + 4e-9*n*d + 1.5e-9*d*d + 5e-11*n*n*d
-	if s.Quantity == Bias && !s.Plain {
-		seconds += 2e-7*d + 8e-8*n*n + 1.2e-9*n*n*n
+	switch {
+	case s.Full():
+		return 2e-7 + 6e-8*n + 2e-9*n*d + 2.5e-11*n*d*(2*n+d)
+	case s.Plain:
+		return 5e-7 + 6e-8*n + 2e-9*n*d + 2.5e-11*n*n*(d+n)
 	}
-	return seconds
+	rows := min(n, d-n)
+	return 1e-6 + 6e-8*d + 5e-9*rows*d + 5e-10*d*d + 1e-10*rows*rows*d
 }
 
 // Bytes is the rough memory of a trial.
@@ -79,54 +68,37 @@ func (s Shard) Seconds() float64 { return float64(s.Units()) * s.TrialSeconds() 
 
 // Run returns the mean gap of each batch.
 func (s Shard) Run(ctx context.Context) ([][]float64, error) {
-	t := newTrial(s.Setting)
+	e := newEstimator(s.Setting, isa.Default())
 	key := random.NewKey(s.Seed).Named("discrepancy").Named(string(s.Quantity)).Named(string(s.Spectrum.Name)).At(s.Spectrum.D).At(s.N)
 	means := make([][]float64, s.Batches)
 	for b := range means {
-		means[b] = make([]float64, s.width())
-	}
-	for i := range s.Units() {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+		for trial := s.First + b; trial < s.First+s.Units(); trial += s.Batches {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			if err := e.add(key.At(trial)); err != nil {
+				return nil, fmt.Errorf("XXᵀ of trial %d: %w", trial, err)
+			}
 		}
-		t.draw(key.At(s.First + i))
-		if err := t.measure(); err != nil {
-			return nil, fmt.Errorf("XXᵀ of trial %d: %w", s.First+i, err)
-		}
-		vector.AddScaled(means[i%s.Batches], 1/float64(s.Each), t.gap)
+		means[b] = e.takeGap(float64(s.Each))
 	}
 	return means, nil
 }
 
-// A trial holds what the trials of a setting share, and the storage of one.
-type trial struct {
-	Setting
-	tau    []float64
-	bias   []float64 // the diagonal of B
-	v      float64
-	normal random.Generator
-	work   *linalg.Workspace
-
-	x, gram   matrix.Dense // X and XXᵀ
-	projector matrix.Dense // X⁺X
-	columns   []column
-	integral  *integral
-	diagonal  []float64 // an unbiased estimate of that of E[I − X⁺X]
-	shares    []float64
-	gap       []float64
+// An estimator sums trials.
+type estimator interface {
+	add(key random.Key) error
+	// takeGap returns the mean gap of the trials that were added, given their count, and starts a new sum.
+	takeGap(count float64) []float64
 }
 
-func newTrial(s Setting) *trial {
-	d, tau := s.Spectrum.D, s.Spectrum.Eigenvalues()
-	design := theory.New(tau, s.N)
-	t := &trial{
-		Setting: s, tau: tau, bias: design.Bias(), v: design.Variance(),
-		normal: random.Default(), work: linalg.New(isa.Default()),
-		x: matrix.New(s.N, d), gram: matrix.New(s.N, s.N), columns: make([]column, d),
-		diagonal: make([]float64, d), shares: make([]float64, d), gap: make([]float64, s.width()),
+func newEstimator(s Setting, set isa.Set) estimator {
+	tau := s.Spectrum.Eigenvalues()
+	switch {
+	case s.Full():
+		return newPlainBias(set, tau, s.N)
+	case s.Plain:
+		return newPlainVariance(set, tau, s.N)
 	}
-	if s.Quantity == Bias && !s.Plain {
-		t.integral = newIntegral(tau, design.Lambda)
-	}
-	return t
+	return newReduced(set, tau, s.N, s.Quantity)
 }

@@ -21,6 +21,7 @@ func stripKernels() {
 		t.subtractOuter()
 		t.recurrence()
 		t.fractions()
+		t.overRoots()
 	}
 }
 
@@ -54,8 +55,8 @@ func (p stripPass) loadColumn(param string) (vectors [passVectors]reg.VecVirtual
 	return vectors
 }
 
-func (p stripPass) storeColumn(param string, vectors [passVectors]reg.VecVirtual) {
-	column := word(param)
+func (p stripPass) storeResult(vectors [passVectors]reg.VecVirtual) {
+	column := word("dst")
 	for k, v := range vectors {
 		p.move(v, p.at(column, p.first+k))
 	}
@@ -100,7 +101,7 @@ func (t target) product() {
 			t.mul(at, v[0], term)
 			t.add(term, sums[k], sums[k])
 		})
-		p.storeColumn("dst", sums)
+		p.storeResult(sums)
 	})
 }
 
@@ -128,7 +129,7 @@ func (t target) recurrence() {
 			t.mul(entries[1], term, term)
 			t.add(term, sums[k], sums[k])
 		})
-		p.storeColumn("dst", sums)
+		p.storeResult(sums)
 	})
 }
 
@@ -143,6 +144,27 @@ func (t target) fractions() {
 				t.add(term, sum, sum)
 			}
 		})
-		p.storeColumn("dst", sums)
+		p.storeResult(sums)
+	})
+}
+
+func (t target) overRoots() {
+	t.stripKernel("overRoots", "(dst, most *[16]float64, s, numerators, scales []float64, from float64)", func(p stripPass) {
+		sums, most, numerators, from := p.zeros(), p.loadColumn("most"), base("numerators"), t.broadcast("from")
+		p.overColumns([]string{"scales"}, func(k int, at Mem, scales []reg.VecVirtual) {
+			entries, root, term := t.fresh(), t.fresh(), t.fresh()
+			t.move(at, entries)
+			t.least(most[k], entries, entries)
+			t.sub(entries, from, root)
+			t.mul(scales[0], root, root)
+			t.sqrt(root, root)
+			t.move(p.at(numerators, p.first+k), term)
+			t.div(root, term, term)
+			t.add(term, sums[k], sums[k])
+			if k == passVectors-1 {
+				ADDQ(U32(8*stripHeight), numerators)
+			}
+		})
+		p.storeResult(sums)
 	})
 }

@@ -10,6 +10,7 @@ func stripKernels() {
 	kernel("subtractOuter", "(s []float64, u *[16]float64, v []float64)", subtractOuter)
 	kernel("recurrence", "(dst *[16]float64, s, carries, weights []float64)", recurrence)
 	kernel("fractions", "(dst, x *[16]float64, numerators, shifts []float64)", fractions)
+	kernel("overRoots", "(dst, most *[16]float64, s, numerators, scales []float64, from float64)", overRoots)
 }
 
 func zeroColumn() []vector {
@@ -85,6 +86,29 @@ func fractions() {
 		fadd.each(terms, x, all(entries[1]))
 		fdiv.each(terms, all(entries[0]), terms)
 		fadd.each(sums, sums, terms)
+	})
+	store(sums, word("dst"), 0)
+}
+
+// overRoots takes half of a column at a time, as whole ones would need more registers than there are.
+func overRoots() {
+	const half = stripVectors / 2
+	sums, most, terms := zeroColumn(), columnAt("most"), newVectors(half)
+	numerators, from := base("numerators"), broadcast("from")
+	overColumns([]string{"scales"}, func(column []vector, _ general, scales []vector) {
+		for first := 0; first < stripVectors; first += half {
+			part := func(whole []vector) []vector { return whole[first:][:half] }
+			roots := part(column)
+			fcmge.each(terms, roots, part(most))
+			bit.each(roots, part(most), terms)
+			fsub.each(roots, all(from), roots)
+			fmul.each(roots, roots, scales)
+			fsqrt.each(roots, roots)
+			load(terms, numerators, first*vectorBytes)
+			fdiv.each(terms, terms, roots)
+			fadd.each(part(sums), part(sums), terms)
+		}
+		advance(numerators, stripVectors*vectorBytes)
 	})
 	store(sums, word("dst"), 0)
 }
