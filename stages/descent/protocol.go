@@ -23,6 +23,8 @@ const (
 	firstBiasTrials = 1024
 	// paperVarianceTrials is Appendix F's "up to one thousand".
 	paperVarianceTrials = 1024
+	// These keep a stage short, so that many cores can share the work.
+	biasRunsPerStage, varianceRunsPerStage = 1, 50
 	// heavyTailD is the one d of the figure at which n/d = 0.8 leaves d − n = 2, where the trace has no variance.
 	heavyTailD, heavyTailRatio = 10, 0.8
 )
@@ -38,10 +40,12 @@ type rerun struct {
 // protocol runs the paper's own estimator, to see whether it accounts for the places where Figure 4 parts from ours.
 func protocol(b *experiment.Builder) func() experiment.Result {
 	published := figure4Points.shipped(b, figure4Published)
-	add := func(c curve, d int, runs discrepancy.Protocol) rerun {
+	add := func(c curve, d, runsPerStage int, runs discrepancy.Protocol) rerun {
 		at, plan := b.At(fmt.Sprintf("%s, d %d", c.label(), d)), discrepancyPlan(b, c.settingAt(d))
 		runs.Plan.Seed, runs.Plan.Setting, runs.Plan.Batches = b.Seed, plan.Setting, bootstrapBatches.Default
-		r := rerun{curve: c, published: math.NaN(), ours: experiment.Plan(at, plan), runs: experiment.Add(at, "plain trials", runs)}
+		parts := runs.Split(runsPerStage)
+		stages := experiment.Repeat(at, len(parts), func(part int) discrepancy.Protocol { return parts[part] })
+		r := rerun{curve: c, published: math.NaN(), ours: experiment.Plan(at, plan), runs: experiment.Then(at, discrepancy.AllRuns{}, stages...)}
 		if i := slices.IndexFunc(published[c.label()], func(p figures.Point) bool { return p.X == float64(d) }); i >= 0 {
 			r.published = published[c.label()][i].Y
 		}
@@ -54,7 +58,7 @@ func protocol(b *experiment.Builder) func() experiment.Result {
 			var points []rerun
 			for _, d := range []int{10, 11, 12, 14, 16, 17, 20} {
 				if d <= protocolMaxD.In(b.Profile) {
-					points = append(points, add(curve{quantity: projection.Bias, covariance: name, ratio: ratio}, d, discrepancy.Protocol{
+					points = append(points, add(curve{quantity: projection.Bias, covariance: name, ratio: ratio}, d, biasRunsPerStage, discrepancy.Protocol{
 						Plan: discrepancy.Plan{First: firstBiasTrials, Cap: discrepancyTrialCap.Paper}, Within: drawnBiasBand, Runs: protocolBiasRuns.In(b.Profile),
 					}))
 				}
@@ -64,7 +68,7 @@ func protocol(b *experiment.Builder) func() experiment.Result {
 	}
 	var variance []rerun
 	for _, name := range []covariance.Name{covariance.Linear, covariance.Poly} {
-		variance = append(variance, add(curve{quantity: projection.Variance, covariance: name, ratio: heavyTailRatio}, heavyTailD, discrepancy.Protocol{
+		variance = append(variance, add(curve{quantity: projection.Variance, covariance: name, ratio: heavyTailRatio}, heavyTailD, varianceRunsPerStage, discrepancy.Protocol{
 			Plan: discrepancy.Plan{First: paperVarianceTrials, Cap: paperVarianceTrials}, Within: discrepancy.Within, Runs: protocolVarianceRuns.In(b.Profile),
 		}))
 	}

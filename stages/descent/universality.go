@@ -23,6 +23,8 @@ const (
 	universalKappa = 10
 	// universalSlack, over |n − d|, bounds the relative gap: twice that of Gaussian rows with Σ = I.
 	universalSlack = 2.0
+	// universalStageSeconds keeps a stage short beside the whole, so that many cores can share the work.
+	universalStageSeconds = 0.1
 )
 
 var (
@@ -57,7 +59,8 @@ func universality(b *experiment.Builder) func() experiment.Result {
 			for _, d := range universalSizes {
 				spectrum := covariance.Spectrum{Name: covariance.Geometric, D: d, Kappa: universalKappa}
 				stage := iid.Trials{Seed: b.Seed, Spectrum: spectrum, Rows: law.design, N: rowsAt(ratio, d), Count: trials * universalSizes[0] / d}
-				node := experiment.Add(b.At(fmt.Sprintf("%s at d = %d, n = %d", law.name, d, stage.N)), "trials", stage)
+				at, parts := b.At(fmt.Sprintf("%s at d = %d, n = %d", law.name, d, stage.N)), stage.Split(universalStageSeconds)
+				node := experiment.Then(at, iid.Pool{}, experiment.Repeat(at, len(parts), func(part int) iid.Trials { return parts[part] })...)
 				laws[i].runs[ratio] = append(laws[i].runs[ratio], riskRun{stage, node})
 			}
 		}

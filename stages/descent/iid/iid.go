@@ -17,12 +17,12 @@ import (
 // MaxKappa is the largest condition number at which the normal equations keep enough digits.
 const MaxKappa = 1e8
 
-// Trials is a stage: all the trials of one setting. Count is at least 2.
+// Trials is a stage: the trials of one setting from First on. Count is at least 2.
 type Trials struct {
-	Seed     uint64
-	Spectrum covariance.Spectrum
-	Rows     random.Design // Gaussian unless set. At a small n or d, Rademacher rows may be singular, which is an error.
-	N, Count int
+	Seed            uint64
+	Spectrum        covariance.Spectrum
+	Rows            random.Design // Gaussian unless set. At a small n or d, Rademacher rows may be singular, which is an error.
+	N, First, Count int
 }
 
 // A Result sums up the trials.
@@ -49,7 +49,7 @@ func (t Trials) Units() int { return t.Count }
 func (t Trials) Seconds() float64 {
 	n, d := float64(t.N), float64(t.Spectrum.D)
 	short := min(n, d)
-	return float64(t.Count) * (2e-9*n*d + 8e-9*short*short + 2e-11*short*(n*d+short*short))
+	return float64(t.Count) * (1.5e-9*n*d + 2e-9*short*short + 1.7e-11*short*(n*d+short*short))
 }
 
 // Bytes estimates the memory: X, its Gram matrix, and every trial's estimator.
@@ -72,19 +72,16 @@ func (t Trials) Run(ctx context.Context) (Result, error) {
 		if err := ctx.Err(); err != nil {
 			return Result{}, err
 		}
-		solver.draw(key.At(i))
+		solver.draw(key.At(t.First + i))
 		fit, err := solver.solve()
 		if err != nil {
-			return Result{}, fmt.Errorf("trial %d: %w", i, err)
+			return Result{}, fmt.Errorf("trial %d: %w", t.First+i, err)
 		}
 		biases[i], traces[i], estimators = fit.bias, fit.trace, append(estimators, fit.estimator)
 	}
-	r := Result{Bias: estimate.Mean(biases), Trace: estimate.Mean(traces)}
+	r := summarize(biases, traces)
 	if t.Count <= MaxKept {
 		r.Biases, r.Traces = biases, traces
-	}
-	for i := range biases {
-		r.Covariance += (biases[i] - r.Bias.Value) * (traces[i] - r.Trace.Value) / float64(t.Count-1)
 	}
 	if t.N >= t.Spectrum.D { // X⁺X = I in every trial.
 		r.Norm = estimate.Estimate{Value: 1}
@@ -93,6 +90,14 @@ func (t Trials) Run(ctx context.Context) (Result, error) {
 		r.Norm, r.PaperNorm = normOfExpectation(estimators), paperNorm(estimators, key.Named("subsets"))
 	}
 	return r, nil
+}
+
+func summarize(biases, traces []float64) Result {
+	r := Result{Bias: estimate.Mean(biases), Trace: estimate.Mean(traces)}
+	for i := range biases {
+		r.Covariance += (biases[i] - r.Bias.Value) * (traces[i] - r.Trace.Value) / float64(len(biases)-1)
+	}
+	return r
 }
 
 // Variance returns the part of the MSE that noise of the given variance causes.

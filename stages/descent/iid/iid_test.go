@@ -80,6 +80,18 @@ func TestExactGaussianValues(t *testing.T) {
 	}
 }
 
+func TestPooledPartsAreTheWhole(t *testing.T) {
+	whole := Trials{Seed: 1, Spectrum: geometric(12, 10), Rows: Rescaled, N: 5, Count: 101}
+	var parts []Result
+	for _, part := range whole.Split(whole.Seconds() / 2.5) {
+		parts = append(parts, run(t, part))
+	}
+	got, err := Pool{}.Run(t.Context(), parts)
+	if want := run(t, whole); err != nil || len(parts) != 3 || whole.MSE(got, 1) != whole.MSE(want, 1) {
+		t.Errorf("%d parts give %v and %v, want %v", len(parts), whole.MSE(got, 1), err, whole.MSE(want, 1))
+	}
+}
+
 // Many independent runs show what each error and spread should have been.
 func TestErrorsAreCalibrated(t *testing.T) {
 	const runs = 200

@@ -19,10 +19,14 @@ func fillRows(design random.Design, g random.Generator, key random.Key, z matrix
 		key = key.Named(string(design))
 		g.Normal(key, z.Data)
 		coins := key.Named("scales").Rand()
-		for i := range z.Rows {
-			scale := math.Sqrt([]float64{0.25, 1.75}[coins.IntN(2)])
-			for j := range z.Cols {
-				z.Set(i, j, scale*z.At(i, j))
+		scales := make([]float64, z.Rows)
+		for i := range scales {
+			scales[i] = math.Sqrt([]float64{0.25, 1.75}[coins.IntN(2)])
+		}
+		for j := range z.Cols {
+			column := z.Col(j)
+			for i, scale := range scales {
+				column[i] *= scale
 			}
 		}
 	default:

@@ -44,7 +44,8 @@ func (s *solver) draw(key random.Key) {
 // solve inverts the Cholesky factor L of the smaller Gram matrix, whose inverse is then L⁻ᵀL⁻¹.
 func (s *solver) solve() (fit, error) {
 	n, d := s.x.Rows, s.x.Cols
-	s.Gram(s.gram, matrix.Operand{Dense: s.x, Op: n >= d})
+	s.gram.Clear()
+	s.AddGram(s.gram, 1, matrix.Operand{Dense: s.x, Op: n >= d})
 	if err := s.Cholesky(s.gram); err != nil {
 		return fit{}, err
 	}

@@ -13,8 +13,9 @@ type fit struct {
 	x        matrix.Dense
 	rows     matrix.Dense // Xᵀ, whose columns are the rows xᵢ
 	pinv     matrix.Dense // X⁺, with columns uᵢ
-	gram     matrix.Dense
-	scratch  []float64 // of length d
+	gram     matrix.Dense // the smaller of XXᵀ and XᵀX, and then L⁻¹ for its factor L
+	inverse  matrix.Dense // of that Gram matrix
+	scratch  []float64    // of length d
 }
 
 func (f *fit) set(x matrix.Dense) error {
@@ -31,30 +32,19 @@ func (f *fit) set(x matrix.Dense) error {
 	}
 	size := min(x.Rows, x.Cols)
 	f.gram.Resize(size, size)
-	f.work.Gram(f.gram, side)
+	f.work.Mul(f.gram, side, matrix.Operand{Dense: x, Op: !side.Op})
 	if err := f.work.Cholesky(f.gram); err != nil {
 		return err
 	}
 	f.work.Invert(f.gram)
-	f.multiplyOut()
-	return nil
-}
-
-// multiplyOut sets X⁺ from L⁻¹, where LLᵀ is the smaller Gram matrix.
-func (f *fit) multiplyOut() {
-	f.pinv.Clear()
-	for a := range f.gram.Rows {
-		for b := range f.gram.Rows {
-			entry := vector.Dot(f.gram.Col(a), f.gram.Col(b)) // of the inverse
-			if f.x.Rows < f.x.Cols {
-				vector.AddScaled(f.pinv.Col(a), entry, f.rows.Col(b))
-				continue
-			}
-			for i, v := range f.x.Col(b) {
-				f.pinv.Col(i)[a] += float64(entry * v)
-			}
-		}
+	f.inverse.Resize(size, size)
+	f.work.Mul(f.inverse, f.gram.T(), f.gram.N())
+	if x.Rows < x.Cols {
+		f.work.Mul(f.pinv, f.rows.N(), f.inverse.N())
+	} else {
+		f.work.Mul(f.pinv, f.inverse.N(), f.rows.N())
 	}
+	return nil
 }
 
 // solve sets dst = X⁺y for the response y(xᵢ).

@@ -32,7 +32,7 @@ type Means struct {
 }
 
 // Seconds estimates the cost.
-func (s Sampled) Seconds() float64 { return 5e-6 * float64(s.Trials) }
+func (s Sampled) Seconds() float64 { return 2e-6 * float64(s.Trials) }
 
 // Units counts the trials.
 func (s Sampled) Units() int { return s.Trials }
