@@ -22,6 +22,7 @@ var packages = []struct {
 	{"../../pipeline/random", "kernels", randomKernels},
 	{"screen", "kernel", screenKernels},
 	{"sieve", "kernel", sieveKernels},
+	{"strip", "kernels", stripKernels},
 }
 
 func main() {
