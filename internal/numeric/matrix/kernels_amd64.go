@@ -12,10 +12,10 @@ func multiplySSE2(a *float64, b *float64, c *float64, rows int, depth int, bStep
 //go:noescape
 func peakSSE2(depth int)
 
-// multiply32SSE2 is a kernel32's multiply for a 12×4 tile.
+// multiply32SSE2 is a kernel32's multiply for tiles of 12×4.
 //
 //go:noescape
-func multiply32SSE2(a *float32, b *float32, c *float64, rows int, depth int, cStride int, add bool)
+func multiply32SSE2(a *float32, b *float32, c *float32, rows int, depth int, cols int, stride int, bDown int, bAcross int, add bool)
 
 // multiplyAVX2 is multiplyGo for a 12×4 tile.
 //
@@ -27,10 +27,10 @@ func multiplyAVX2(a *float64, b *float64, c *float64, rows int, depth int, bStep
 //go:noescape
 func peakAVX2(depth int)
 
-// multiply32AVX2 is a kernel32's multiply for a 24×4 tile.
+// multiply32AVX2 is a kernel32's multiply for tiles of 24×4.
 //
 //go:noescape
-func multiply32AVX2(a *float32, b *float32, c *float64, rows int, depth int, cStride int, add bool)
+func multiply32AVX2(a *float32, b *float32, c *float32, rows int, depth int, cols int, stride int, bDown int, bAcross int, add bool)
 
 // multiplyAVX512 is multiplyGo for a 24×8 tile.
 //
@@ -42,10 +42,15 @@ func multiplyAVX512(a *float64, b *float64, c *float64, rows int, depth int, bSt
 //go:noescape
 func peakAVX512(depth int)
 
-// multiply32AVX512 is a kernel32's multiply for a 48×8 tile.
+// multiply32AVX512 is a kernel32's multiply for tiles of 48×8.
 //
 //go:noescape
-func multiply32AVX512(a *float32, b *float32, c *float64, rows int, depth int, cStride int, add bool)
+func multiply32AVX512(a *float32, b *float32, c *float32, rows int, depth int, cols int, stride int, bDown int, bAcross int, add bool)
+
+// dot32SSE2 is a kernel32's dot.
+//
+//go:noescape
+func dot32SSE2(a []float32, b []float32) float32
 
 // packPlainSSE2 is a squarePacker's loop for a source whose columns are contiguous.
 //
@@ -66,6 +71,11 @@ func narrowPlainSSE2(dst *float32, dstStride int, alpha float64, src *float64, s
 //
 //go:noescape
 func narrowTransposedSSE2(dst *float32, dstStride int, alpha float64, src *float64, srcStride int, rows int, cols int)
+
+// dot32AVX2 is a kernel32's dot.
+//
+//go:noescape
+func dot32AVX2(a []float32, b []float32) float32
 
 // packPlainAVX2 is a squarePacker's loop for a source whose columns are contiguous.
 //

@@ -7,10 +7,15 @@ package matrix
 //go:noescape
 func multiplyNEON(a, b, c *float64, rows, depth, bStep int, bCols, cCols *[8]int, add bool)
 
-// multiply32NEON is a kernel32's multiply for a 24×4 tile.
+// multiply32NEON is a kernel32's multiply for tiles of 24×4.
 //
 //go:noescape
-func multiply32NEON(a, b *float32, c *float64, rows, depth, cStride int, add bool)
+func multiply32NEON(a, b, c *float32, rows, depth, cols, stride, bDown, bAcross int, add bool)
+
+// dot32NEON is a kernel32's dot.
+//
+//go:noescape
+func dot32NEON(a, b []float32) float32
 
 // packPlainNEON is a squarePacker's loop for a source whose columns are contiguous.
 //

@@ -649,18 +649,23 @@ else30:
 done31:
 	RET
 
-// func multiply32NEON(a, b *float32, c *float64, rows, depth, cStride int, add bool)
-TEXT ·multiply32NEON(SB), NOSPLIT, $0-49
-	MOVD a+0(FP), R0
-	MOVD b+8(FP), R1
-	MOVD c+16(FP), R2
-	MOVD rows+24(FP), R3
-	MOVD depth+32(FP), R4
-	MOVD cStride+40(FP), R5
-	LSL $3, R5
-	MOVBU add+48(FP), R6
-	CMP $8, R3
+// func multiply32NEON(a, b, c *float32, rows, depth, cols, stride, bDown, bAcross int, add bool)
+TEXT ·multiply32NEON(SB), NOSPLIT, $0-73
+	MOVD b+8(FP), R0
+	MOVD c+16(FP), R1
+	MOVD rows+24(FP), R2
+	MOVD cols+40(FP), R3
+	MOVBU add+72(FP), R4
+	MOVD stride+48(FP), R5
+	LSL $2, R5
+	MOVD bDown+56(FP), R6
+	LSL $2, R6
+	MOVD bAcross+64(FP), R7
+	LSL $2, R7
+	CMP $8, R2
 	BGT taller1
+
+loop2:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V6.B16
@@ -669,116 +674,76 @@ TEXT ·multiply32NEON(SB), NOSPLIT, $0-49
 	VMOVI $0, V13.B16
 	VMOVI $0, V18.B16
 	VMOVI $0, V19.B16
+	MOVD a+0(FP), R8
+	MOVD depth+32(FP), R10
+	MOVD R0, R9
 
-loop2:
-	FLDPQ 0(R0), (F24, F25)
-	FMOVS 0(R1), F30
+loop3:
+	FLDPQ 0(R8), (F24, F25)
+	FMOVS (R9), F30
 	WORD $0x4f9e1300 // fmla v0.4s, v24.4s, v30.s[0]
 	WORD $0x4f9e1321 // fmla v1.4s, v25.4s, v30.s[0]
-	FMOVS 832(R1), F31
+	ADD R7, R9, R11
+	FMOVS (R11), F31
 	WORD $0x4f9f1306 // fmla v6.4s, v24.4s, v31.s[0]
 	WORD $0x4f9f1327 // fmla v7.4s, v25.4s, v31.s[0]
-	FMOVS 1664(R1), F30
+	ADD R7, R11, R11
+	FMOVS (R11), F30
 	WORD $0x4f9e130c // fmla v12.4s, v24.4s, v30.s[0]
 	WORD $0x4f9e132d // fmla v13.4s, v25.4s, v30.s[0]
-	FMOVS 2496(R1), F31
+	ADD R7, R11, R11
+	FMOVS (R11), F31
 	WORD $0x4f9f1312 // fmla v18.4s, v24.4s, v31.s[0]
 	WORD $0x4f9f1333 // fmla v19.4s, v25.4s, v31.s[0]
-	ADD $96, R0
-	ADD $4, R1
-	SUBS $1, R4
+	ADD R5, R8
+	ADD R6, R9
+	SUBS $1, R10
+	BGT loop3
+	CBZ R4, skip4
+	FLDPQ 0(R1), (F24, F25)
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+
+skip4:
+	FSTPQ (F0, F1), 0(R1)
+	ADD R5, R1
+	ADD R7, R0
+	CBZ R4, skip5
+	FLDPQ 0(R1), (F24, F25)
+	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+
+skip5:
+	FSTPQ (F6, F7), 0(R1)
+	ADD R5, R1
+	ADD R7, R0
+	CBZ R4, skip6
+	FLDPQ 0(R1), (F24, F25)
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+
+skip6:
+	FSTPQ (F12, F13), 0(R1)
+	ADD R5, R1
+	ADD R7, R0
+	CBZ R4, skip7
+	FLDPQ 0(R1), (F24, F25)
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+
+skip7:
+	FSTPQ (F18, F19), 0(R1)
+	ADD R5, R1
+	ADD R7, R0
+	SUBS $4, R3
 	BGT loop2
-	TBZ $0, R6, else3
-	WORD $0x0e617818 // fcvtl v24.2d, v0.2s
-	WORD $0x4e617819 // fcvtl2 v25.2d, v0.4s
-	FLDPQ 0(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e617838 // fcvtl v24.2d, v1.2s
-	WORD $0x4e617839 // fcvtl2 v25.2d, v1.4s
-	FLDPQ 32(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 32(R2)
-	ADD R5, R2
-	WORD $0x0e6178d8 // fcvtl v24.2d, v6.2s
-	WORD $0x4e6178d9 // fcvtl2 v25.2d, v6.4s
-	FLDPQ 0(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e6178f8 // fcvtl v24.2d, v7.2s
-	WORD $0x4e6178f9 // fcvtl2 v25.2d, v7.4s
-	FLDPQ 32(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 32(R2)
-	ADD R5, R2
-	WORD $0x0e617998 // fcvtl v24.2d, v12.2s
-	WORD $0x4e617999 // fcvtl2 v25.2d, v12.4s
-	FLDPQ 0(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e6179b8 // fcvtl v24.2d, v13.2s
-	WORD $0x4e6179b9 // fcvtl2 v25.2d, v13.4s
-	FLDPQ 32(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 32(R2)
-	ADD R5, R2
-	WORD $0x0e617a58 // fcvtl v24.2d, v18.2s
-	WORD $0x4e617a59 // fcvtl2 v25.2d, v18.4s
-	FLDPQ 0(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e617a78 // fcvtl v24.2d, v19.2s
-	WORD $0x4e617a79 // fcvtl2 v25.2d, v19.4s
-	FLDPQ 32(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 32(R2)
-	ADD R5, R2
-	B done4
-
-else3:
-	WORD $0x0e617818 // fcvtl v24.2d, v0.2s
-	WORD $0x4e617819 // fcvtl2 v25.2d, v0.4s
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e617838 // fcvtl v24.2d, v1.2s
-	WORD $0x4e617839 // fcvtl2 v25.2d, v1.4s
-	FSTPQ (F24, F25), 32(R2)
-	ADD R5, R2
-	WORD $0x0e6178d8 // fcvtl v24.2d, v6.2s
-	WORD $0x4e6178d9 // fcvtl2 v25.2d, v6.4s
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e6178f8 // fcvtl v24.2d, v7.2s
-	WORD $0x4e6178f9 // fcvtl2 v25.2d, v7.4s
-	FSTPQ (F24, F25), 32(R2)
-	ADD R5, R2
-	WORD $0x0e617998 // fcvtl v24.2d, v12.2s
-	WORD $0x4e617999 // fcvtl2 v25.2d, v12.4s
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e6179b8 // fcvtl v24.2d, v13.2s
-	WORD $0x4e6179b9 // fcvtl2 v25.2d, v13.4s
-	FSTPQ (F24, F25), 32(R2)
-	ADD R5, R2
-	WORD $0x0e617a58 // fcvtl v24.2d, v18.2s
-	WORD $0x4e617a59 // fcvtl2 v25.2d, v18.4s
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e617a78 // fcvtl v24.2d, v19.2s
-	WORD $0x4e617a79 // fcvtl2 v25.2d, v19.4s
-	FSTPQ (F24, F25), 32(R2)
-	ADD R5, R2
-
-done4:
 	RET
 
 taller1:
-	CMP $16, R3
-	BGT taller5
+	CMP $16, R2
+	BGT taller8
+
+loop9:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -795,195 +760,99 @@ taller1:
 	VMOVI $0, V19.B16
 	VMOVI $0, V20.B16
 	VMOVI $0, V21.B16
+	MOVD a+0(FP), R8
+	MOVD depth+32(FP), R10
+	MOVD R0, R9
 
-loop6:
-	FLDPQ 0(R0), (F24, F25)
-	FLDPQ 32(R0), (F26, F27)
-	FMOVS 0(R1), F30
+loop10:
+	FLDPQ 0(R8), (F24, F25)
+	FLDPQ 32(R8), (F26, F27)
+	FMOVS (R9), F30
 	WORD $0x4f9e1300 // fmla v0.4s, v24.4s, v30.s[0]
 	WORD $0x4f9e1321 // fmla v1.4s, v25.4s, v30.s[0]
 	WORD $0x4f9e1342 // fmla v2.4s, v26.4s, v30.s[0]
 	WORD $0x4f9e1363 // fmla v3.4s, v27.4s, v30.s[0]
-	FMOVS 832(R1), F31
+	ADD R7, R9, R11
+	FMOVS (R11), F31
 	WORD $0x4f9f1306 // fmla v6.4s, v24.4s, v31.s[0]
 	WORD $0x4f9f1327 // fmla v7.4s, v25.4s, v31.s[0]
 	WORD $0x4f9f1348 // fmla v8.4s, v26.4s, v31.s[0]
 	WORD $0x4f9f1369 // fmla v9.4s, v27.4s, v31.s[0]
-	FMOVS 1664(R1), F30
+	ADD R7, R11, R11
+	FMOVS (R11), F30
 	WORD $0x4f9e130c // fmla v12.4s, v24.4s, v30.s[0]
 	WORD $0x4f9e132d // fmla v13.4s, v25.4s, v30.s[0]
 	WORD $0x4f9e134e // fmla v14.4s, v26.4s, v30.s[0]
 	WORD $0x4f9e136f // fmla v15.4s, v27.4s, v30.s[0]
-	FMOVS 2496(R1), F31
+	ADD R7, R11, R11
+	FMOVS (R11), F31
 	WORD $0x4f9f1312 // fmla v18.4s, v24.4s, v31.s[0]
 	WORD $0x4f9f1333 // fmla v19.4s, v25.4s, v31.s[0]
 	WORD $0x4f9f1354 // fmla v20.4s, v26.4s, v31.s[0]
 	WORD $0x4f9f1375 // fmla v21.4s, v27.4s, v31.s[0]
-	ADD $96, R0
-	ADD $4, R1
-	SUBS $1, R4
-	BGT loop6
-	TBZ $0, R6, else7
-	WORD $0x0e617818 // fcvtl v24.2d, v0.2s
-	WORD $0x4e617819 // fcvtl2 v25.2d, v0.4s
-	FLDPQ 0(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e617838 // fcvtl v24.2d, v1.2s
-	WORD $0x4e617839 // fcvtl2 v25.2d, v1.4s
-	FLDPQ 32(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 32(R2)
-	WORD $0x0e617858 // fcvtl v24.2d, v2.2s
-	WORD $0x4e617859 // fcvtl2 v25.2d, v2.4s
-	FLDPQ 64(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 64(R2)
-	WORD $0x0e617878 // fcvtl v24.2d, v3.2s
-	WORD $0x4e617879 // fcvtl2 v25.2d, v3.4s
-	FLDPQ 96(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 96(R2)
-	ADD R5, R2
-	WORD $0x0e6178d8 // fcvtl v24.2d, v6.2s
-	WORD $0x4e6178d9 // fcvtl2 v25.2d, v6.4s
-	FLDPQ 0(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e6178f8 // fcvtl v24.2d, v7.2s
-	WORD $0x4e6178f9 // fcvtl2 v25.2d, v7.4s
-	FLDPQ 32(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 32(R2)
-	WORD $0x0e617918 // fcvtl v24.2d, v8.2s
-	WORD $0x4e617919 // fcvtl2 v25.2d, v8.4s
-	FLDPQ 64(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 64(R2)
-	WORD $0x0e617938 // fcvtl v24.2d, v9.2s
-	WORD $0x4e617939 // fcvtl2 v25.2d, v9.4s
-	FLDPQ 96(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 96(R2)
-	ADD R5, R2
-	WORD $0x0e617998 // fcvtl v24.2d, v12.2s
-	WORD $0x4e617999 // fcvtl2 v25.2d, v12.4s
-	FLDPQ 0(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e6179b8 // fcvtl v24.2d, v13.2s
-	WORD $0x4e6179b9 // fcvtl2 v25.2d, v13.4s
-	FLDPQ 32(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 32(R2)
-	WORD $0x0e6179d8 // fcvtl v24.2d, v14.2s
-	WORD $0x4e6179d9 // fcvtl2 v25.2d, v14.4s
-	FLDPQ 64(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 64(R2)
-	WORD $0x0e6179f8 // fcvtl v24.2d, v15.2s
-	WORD $0x4e6179f9 // fcvtl2 v25.2d, v15.4s
-	FLDPQ 96(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 96(R2)
-	ADD R5, R2
-	WORD $0x0e617a58 // fcvtl v24.2d, v18.2s
-	WORD $0x4e617a59 // fcvtl2 v25.2d, v18.4s
-	FLDPQ 0(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e617a78 // fcvtl v24.2d, v19.2s
-	WORD $0x4e617a79 // fcvtl2 v25.2d, v19.4s
-	FLDPQ 32(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 32(R2)
-	WORD $0x0e617a98 // fcvtl v24.2d, v20.2s
-	WORD $0x4e617a99 // fcvtl2 v25.2d, v20.4s
-	FLDPQ 64(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 64(R2)
-	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
-	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
-	FLDPQ 96(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 96(R2)
-	ADD R5, R2
-	B done8
+	ADD R5, R8
+	ADD R6, R9
+	SUBS $1, R10
+	BGT loop10
+	CBZ R4, skip11
+	FLDPQ 0(R1), (F24, F25)
+	FLDPQ 32(R1), (F26, F27)
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
 
-else7:
-	WORD $0x0e617818 // fcvtl v24.2d, v0.2s
-	WORD $0x4e617819 // fcvtl2 v25.2d, v0.4s
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e617838 // fcvtl v24.2d, v1.2s
-	WORD $0x4e617839 // fcvtl2 v25.2d, v1.4s
-	FSTPQ (F24, F25), 32(R2)
-	WORD $0x0e617858 // fcvtl v24.2d, v2.2s
-	WORD $0x4e617859 // fcvtl2 v25.2d, v2.4s
-	FSTPQ (F24, F25), 64(R2)
-	WORD $0x0e617878 // fcvtl v24.2d, v3.2s
-	WORD $0x4e617879 // fcvtl2 v25.2d, v3.4s
-	FSTPQ (F24, F25), 96(R2)
-	ADD R5, R2
-	WORD $0x0e6178d8 // fcvtl v24.2d, v6.2s
-	WORD $0x4e6178d9 // fcvtl2 v25.2d, v6.4s
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e6178f8 // fcvtl v24.2d, v7.2s
-	WORD $0x4e6178f9 // fcvtl2 v25.2d, v7.4s
-	FSTPQ (F24, F25), 32(R2)
-	WORD $0x0e617918 // fcvtl v24.2d, v8.2s
-	WORD $0x4e617919 // fcvtl2 v25.2d, v8.4s
-	FSTPQ (F24, F25), 64(R2)
-	WORD $0x0e617938 // fcvtl v24.2d, v9.2s
-	WORD $0x4e617939 // fcvtl2 v25.2d, v9.4s
-	FSTPQ (F24, F25), 96(R2)
-	ADD R5, R2
-	WORD $0x0e617998 // fcvtl v24.2d, v12.2s
-	WORD $0x4e617999 // fcvtl2 v25.2d, v12.4s
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e6179b8 // fcvtl v24.2d, v13.2s
-	WORD $0x4e6179b9 // fcvtl2 v25.2d, v13.4s
-	FSTPQ (F24, F25), 32(R2)
-	WORD $0x0e6179d8 // fcvtl v24.2d, v14.2s
-	WORD $0x4e6179d9 // fcvtl2 v25.2d, v14.4s
-	FSTPQ (F24, F25), 64(R2)
-	WORD $0x0e6179f8 // fcvtl v24.2d, v15.2s
-	WORD $0x4e6179f9 // fcvtl2 v25.2d, v15.4s
-	FSTPQ (F24, F25), 96(R2)
-	ADD R5, R2
-	WORD $0x0e617a58 // fcvtl v24.2d, v18.2s
-	WORD $0x4e617a59 // fcvtl2 v25.2d, v18.4s
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e617a78 // fcvtl v24.2d, v19.2s
-	WORD $0x4e617a79 // fcvtl2 v25.2d, v19.4s
-	FSTPQ (F24, F25), 32(R2)
-	WORD $0x0e617a98 // fcvtl v24.2d, v20.2s
-	WORD $0x4e617a99 // fcvtl2 v25.2d, v20.4s
-	FSTPQ (F24, F25), 64(R2)
-	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
-	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
-	FSTPQ (F24, F25), 96(R2)
-	ADD R5, R2
+skip11:
+	FSTPQ (F0, F1), 0(R1)
+	FSTPQ (F2, F3), 32(R1)
+	ADD R5, R1
+	ADD R7, R0
+	CBZ R4, skip12
+	FLDPQ 0(R1), (F24, F25)
+	FLDPQ 32(R1), (F26, F27)
+	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
 
-done8:
+skip12:
+	FSTPQ (F6, F7), 0(R1)
+	FSTPQ (F8, F9), 32(R1)
+	ADD R5, R1
+	ADD R7, R0
+	CBZ R4, skip13
+	FLDPQ 0(R1), (F24, F25)
+	FLDPQ 32(R1), (F26, F27)
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+
+skip13:
+	FSTPQ (F12, F13), 0(R1)
+	FSTPQ (F14, F15), 32(R1)
+	ADD R5, R1
+	ADD R7, R0
+	CBZ R4, skip14
+	FLDPQ 0(R1), (F24, F25)
+	FLDPQ 32(R1), (F26, F27)
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+
+skip14:
+	FSTPQ (F18, F19), 0(R1)
+	FSTPQ (F20, F21), 32(R1)
+	ADD R5, R1
+	ADD R7, R0
+	SUBS $4, R3
+	BGT loop9
 	RET
 
-taller5:
+taller8:
+
+loop15:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
@@ -1008,273 +877,150 @@ taller5:
 	VMOVI $0, V21.B16
 	VMOVI $0, V22.B16
 	VMOVI $0, V23.B16
+	MOVD a+0(FP), R8
+	MOVD depth+32(FP), R10
+	MOVD R0, R9
 
-loop9:
-	FLDPQ 0(R0), (F24, F25)
-	FLDPQ 32(R0), (F26, F27)
-	FLDPQ 64(R0), (F28, F29)
-	FMOVS 0(R1), F30
+loop16:
+	FLDPQ 0(R8), (F24, F25)
+	FLDPQ 32(R8), (F26, F27)
+	FLDPQ 64(R8), (F28, F29)
+	FMOVS (R9), F30
 	WORD $0x4f9e1300 // fmla v0.4s, v24.4s, v30.s[0]
 	WORD $0x4f9e1321 // fmla v1.4s, v25.4s, v30.s[0]
 	WORD $0x4f9e1342 // fmla v2.4s, v26.4s, v30.s[0]
 	WORD $0x4f9e1363 // fmla v3.4s, v27.4s, v30.s[0]
 	WORD $0x4f9e1384 // fmla v4.4s, v28.4s, v30.s[0]
 	WORD $0x4f9e13a5 // fmla v5.4s, v29.4s, v30.s[0]
-	FMOVS 832(R1), F31
+	ADD R7, R9, R11
+	FMOVS (R11), F31
 	WORD $0x4f9f1306 // fmla v6.4s, v24.4s, v31.s[0]
 	WORD $0x4f9f1327 // fmla v7.4s, v25.4s, v31.s[0]
 	WORD $0x4f9f1348 // fmla v8.4s, v26.4s, v31.s[0]
 	WORD $0x4f9f1369 // fmla v9.4s, v27.4s, v31.s[0]
 	WORD $0x4f9f138a // fmla v10.4s, v28.4s, v31.s[0]
 	WORD $0x4f9f13ab // fmla v11.4s, v29.4s, v31.s[0]
-	FMOVS 1664(R1), F30
+	ADD R7, R11, R11
+	FMOVS (R11), F30
 	WORD $0x4f9e130c // fmla v12.4s, v24.4s, v30.s[0]
 	WORD $0x4f9e132d // fmla v13.4s, v25.4s, v30.s[0]
 	WORD $0x4f9e134e // fmla v14.4s, v26.4s, v30.s[0]
 	WORD $0x4f9e136f // fmla v15.4s, v27.4s, v30.s[0]
 	WORD $0x4f9e1390 // fmla v16.4s, v28.4s, v30.s[0]
 	WORD $0x4f9e13b1 // fmla v17.4s, v29.4s, v30.s[0]
-	FMOVS 2496(R1), F31
+	ADD R7, R11, R11
+	FMOVS (R11), F31
 	WORD $0x4f9f1312 // fmla v18.4s, v24.4s, v31.s[0]
 	WORD $0x4f9f1333 // fmla v19.4s, v25.4s, v31.s[0]
 	WORD $0x4f9f1354 // fmla v20.4s, v26.4s, v31.s[0]
 	WORD $0x4f9f1375 // fmla v21.4s, v27.4s, v31.s[0]
 	WORD $0x4f9f1396 // fmla v22.4s, v28.4s, v31.s[0]
 	WORD $0x4f9f13b7 // fmla v23.4s, v29.4s, v31.s[0]
-	ADD $96, R0
-	ADD $4, R1
-	SUBS $1, R4
-	BGT loop9
-	TBZ $0, R6, else10
-	WORD $0x0e617818 // fcvtl v24.2d, v0.2s
-	WORD $0x4e617819 // fcvtl2 v25.2d, v0.4s
-	FLDPQ 0(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e617838 // fcvtl v24.2d, v1.2s
-	WORD $0x4e617839 // fcvtl2 v25.2d, v1.4s
-	FLDPQ 32(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 32(R2)
-	WORD $0x0e617858 // fcvtl v24.2d, v2.2s
-	WORD $0x4e617859 // fcvtl2 v25.2d, v2.4s
-	FLDPQ 64(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 64(R2)
-	WORD $0x0e617878 // fcvtl v24.2d, v3.2s
-	WORD $0x4e617879 // fcvtl2 v25.2d, v3.4s
-	FLDPQ 96(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 96(R2)
-	WORD $0x0e617898 // fcvtl v24.2d, v4.2s
-	WORD $0x4e617899 // fcvtl2 v25.2d, v4.4s
-	FLDPQ 128(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 128(R2)
-	WORD $0x0e6178b8 // fcvtl v24.2d, v5.2s
-	WORD $0x4e6178b9 // fcvtl2 v25.2d, v5.4s
-	FLDPQ 160(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 160(R2)
-	ADD R5, R2
-	WORD $0x0e6178d8 // fcvtl v24.2d, v6.2s
-	WORD $0x4e6178d9 // fcvtl2 v25.2d, v6.4s
-	FLDPQ 0(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e6178f8 // fcvtl v24.2d, v7.2s
-	WORD $0x4e6178f9 // fcvtl2 v25.2d, v7.4s
-	FLDPQ 32(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 32(R2)
-	WORD $0x0e617918 // fcvtl v24.2d, v8.2s
-	WORD $0x4e617919 // fcvtl2 v25.2d, v8.4s
-	FLDPQ 64(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 64(R2)
-	WORD $0x0e617938 // fcvtl v24.2d, v9.2s
-	WORD $0x4e617939 // fcvtl2 v25.2d, v9.4s
-	FLDPQ 96(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 96(R2)
-	WORD $0x0e617958 // fcvtl v24.2d, v10.2s
-	WORD $0x4e617959 // fcvtl2 v25.2d, v10.4s
-	FLDPQ 128(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 128(R2)
-	WORD $0x0e617978 // fcvtl v24.2d, v11.2s
-	WORD $0x4e617979 // fcvtl2 v25.2d, v11.4s
-	FLDPQ 160(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 160(R2)
-	ADD R5, R2
-	WORD $0x0e617998 // fcvtl v24.2d, v12.2s
-	WORD $0x4e617999 // fcvtl2 v25.2d, v12.4s
-	FLDPQ 0(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e6179b8 // fcvtl v24.2d, v13.2s
-	WORD $0x4e6179b9 // fcvtl2 v25.2d, v13.4s
-	FLDPQ 32(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 32(R2)
-	WORD $0x0e6179d8 // fcvtl v24.2d, v14.2s
-	WORD $0x4e6179d9 // fcvtl2 v25.2d, v14.4s
-	FLDPQ 64(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 64(R2)
-	WORD $0x0e6179f8 // fcvtl v24.2d, v15.2s
-	WORD $0x4e6179f9 // fcvtl2 v25.2d, v15.4s
-	FLDPQ 96(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 96(R2)
-	WORD $0x0e617a18 // fcvtl v24.2d, v16.2s
-	WORD $0x4e617a19 // fcvtl2 v25.2d, v16.4s
-	FLDPQ 128(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 128(R2)
-	WORD $0x0e617a38 // fcvtl v24.2d, v17.2s
-	WORD $0x4e617a39 // fcvtl2 v25.2d, v17.4s
-	FLDPQ 160(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 160(R2)
-	ADD R5, R2
-	WORD $0x0e617a58 // fcvtl v24.2d, v18.2s
-	WORD $0x4e617a59 // fcvtl2 v25.2d, v18.4s
-	FLDPQ 0(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e617a78 // fcvtl v24.2d, v19.2s
-	WORD $0x4e617a79 // fcvtl2 v25.2d, v19.4s
-	FLDPQ 32(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 32(R2)
-	WORD $0x0e617a98 // fcvtl v24.2d, v20.2s
-	WORD $0x4e617a99 // fcvtl2 v25.2d, v20.4s
-	FLDPQ 64(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 64(R2)
-	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
-	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
-	FLDPQ 96(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 96(R2)
-	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
-	WORD $0x4e617ad9 // fcvtl2 v25.2d, v22.4s
-	FLDPQ 128(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 128(R2)
-	WORD $0x0e617af8 // fcvtl v24.2d, v23.2s
-	WORD $0x4e617af9 // fcvtl2 v25.2d, v23.4s
-	FLDPQ 160(R2), (F30, F31)
-	WORD $0x4e7ed718 // fadd v24.2d, v24.2d, v30.2d
-	WORD $0x4e7fd739 // fadd v25.2d, v25.2d, v31.2d
-	FSTPQ (F24, F25), 160(R2)
-	ADD R5, R2
-	B done11
+	ADD R5, R8
+	ADD R6, R9
+	SUBS $1, R10
+	BGT loop16
+	CBZ R4, skip17
+	FLDPQ 0(R1), (F24, F25)
+	FLDPQ 32(R1), (F26, F27)
+	FLDPQ 64(R1), (F28, F29)
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
 
-else10:
-	WORD $0x0e617818 // fcvtl v24.2d, v0.2s
-	WORD $0x4e617819 // fcvtl2 v25.2d, v0.4s
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e617838 // fcvtl v24.2d, v1.2s
-	WORD $0x4e617839 // fcvtl2 v25.2d, v1.4s
-	FSTPQ (F24, F25), 32(R2)
-	WORD $0x0e617858 // fcvtl v24.2d, v2.2s
-	WORD $0x4e617859 // fcvtl2 v25.2d, v2.4s
-	FSTPQ (F24, F25), 64(R2)
-	WORD $0x0e617878 // fcvtl v24.2d, v3.2s
-	WORD $0x4e617879 // fcvtl2 v25.2d, v3.4s
-	FSTPQ (F24, F25), 96(R2)
-	WORD $0x0e617898 // fcvtl v24.2d, v4.2s
-	WORD $0x4e617899 // fcvtl2 v25.2d, v4.4s
-	FSTPQ (F24, F25), 128(R2)
-	WORD $0x0e6178b8 // fcvtl v24.2d, v5.2s
-	WORD $0x4e6178b9 // fcvtl2 v25.2d, v5.4s
-	FSTPQ (F24, F25), 160(R2)
-	ADD R5, R2
-	WORD $0x0e6178d8 // fcvtl v24.2d, v6.2s
-	WORD $0x4e6178d9 // fcvtl2 v25.2d, v6.4s
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e6178f8 // fcvtl v24.2d, v7.2s
-	WORD $0x4e6178f9 // fcvtl2 v25.2d, v7.4s
-	FSTPQ (F24, F25), 32(R2)
-	WORD $0x0e617918 // fcvtl v24.2d, v8.2s
-	WORD $0x4e617919 // fcvtl2 v25.2d, v8.4s
-	FSTPQ (F24, F25), 64(R2)
-	WORD $0x0e617938 // fcvtl v24.2d, v9.2s
-	WORD $0x4e617939 // fcvtl2 v25.2d, v9.4s
-	FSTPQ (F24, F25), 96(R2)
-	WORD $0x0e617958 // fcvtl v24.2d, v10.2s
-	WORD $0x4e617959 // fcvtl2 v25.2d, v10.4s
-	FSTPQ (F24, F25), 128(R2)
-	WORD $0x0e617978 // fcvtl v24.2d, v11.2s
-	WORD $0x4e617979 // fcvtl2 v25.2d, v11.4s
-	FSTPQ (F24, F25), 160(R2)
-	ADD R5, R2
-	WORD $0x0e617998 // fcvtl v24.2d, v12.2s
-	WORD $0x4e617999 // fcvtl2 v25.2d, v12.4s
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e6179b8 // fcvtl v24.2d, v13.2s
-	WORD $0x4e6179b9 // fcvtl2 v25.2d, v13.4s
-	FSTPQ (F24, F25), 32(R2)
-	WORD $0x0e6179d8 // fcvtl v24.2d, v14.2s
-	WORD $0x4e6179d9 // fcvtl2 v25.2d, v14.4s
-	FSTPQ (F24, F25), 64(R2)
-	WORD $0x0e6179f8 // fcvtl v24.2d, v15.2s
-	WORD $0x4e6179f9 // fcvtl2 v25.2d, v15.4s
-	FSTPQ (F24, F25), 96(R2)
-	WORD $0x0e617a18 // fcvtl v24.2d, v16.2s
-	WORD $0x4e617a19 // fcvtl2 v25.2d, v16.4s
-	FSTPQ (F24, F25), 128(R2)
-	WORD $0x0e617a38 // fcvtl v24.2d, v17.2s
-	WORD $0x4e617a39 // fcvtl2 v25.2d, v17.4s
-	FSTPQ (F24, F25), 160(R2)
-	ADD R5, R2
-	WORD $0x0e617a58 // fcvtl v24.2d, v18.2s
-	WORD $0x4e617a59 // fcvtl2 v25.2d, v18.4s
-	FSTPQ (F24, F25), 0(R2)
-	WORD $0x0e617a78 // fcvtl v24.2d, v19.2s
-	WORD $0x4e617a79 // fcvtl2 v25.2d, v19.4s
-	FSTPQ (F24, F25), 32(R2)
-	WORD $0x0e617a98 // fcvtl v24.2d, v20.2s
-	WORD $0x4e617a99 // fcvtl2 v25.2d, v20.4s
-	FSTPQ (F24, F25), 64(R2)
-	WORD $0x0e617ab8 // fcvtl v24.2d, v21.2s
-	WORD $0x4e617ab9 // fcvtl2 v25.2d, v21.4s
-	FSTPQ (F24, F25), 96(R2)
-	WORD $0x0e617ad8 // fcvtl v24.2d, v22.2s
-	WORD $0x4e617ad9 // fcvtl2 v25.2d, v22.4s
-	FSTPQ (F24, F25), 128(R2)
-	WORD $0x0e617af8 // fcvtl v24.2d, v23.2s
-	WORD $0x4e617af9 // fcvtl2 v25.2d, v23.4s
-	FSTPQ (F24, F25), 160(R2)
-	ADD R5, R2
+skip17:
+	FSTPQ (F0, F1), 0(R1)
+	FSTPQ (F2, F3), 32(R1)
+	FSTPQ (F4, F5), 64(R1)
+	ADD R5, R1
+	ADD R7, R0
+	CBZ R4, skip18
+	FLDPQ 0(R1), (F24, F25)
+	FLDPQ 32(R1), (F26, F27)
+	FLDPQ 64(R1), (F28, F29)
+	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
 
-done11:
+skip18:
+	FSTPQ (F6, F7), 0(R1)
+	FSTPQ (F8, F9), 32(R1)
+	FSTPQ (F10, F11), 64(R1)
+	ADD R5, R1
+	ADD R7, R0
+	CBZ R4, skip19
+	FLDPQ 0(R1), (F24, F25)
+	FLDPQ 32(R1), (F26, F27)
+	FLDPQ 64(R1), (F28, F29)
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+
+skip19:
+	FSTPQ (F12, F13), 0(R1)
+	FSTPQ (F14, F15), 32(R1)
+	FSTPQ (F16, F17), 64(R1)
+	ADD R5, R1
+	ADD R7, R0
+	CBZ R4, skip20
+	FLDPQ 0(R1), (F24, F25)
+	FLDPQ 32(R1), (F26, F27)
+	FLDPQ 64(R1), (F28, F29)
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+
+skip20:
+	FSTPQ (F18, F19), 0(R1)
+	FSTPQ (F20, F21), 32(R1)
+	FSTPQ (F22, F23), 64(R1)
+	ADD R5, R1
+	ADD R7, R0
+	SUBS $4, R3
+	BGT loop15
+	RET
+
+// func dot32NEON(a, b []float32) float32
+TEXT ·dot32NEON(SB), NOSPLIT, $0-52
+	MOVD a_base+0(FP), R0
+	MOVD b_base+24(FP), R1
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	MOVD a_len+8(FP), R2
+
+loop1:
+	FLDPQ 0(R0), (F0, F1)
+	FLDPQ 32(R0), (F2, F3)
+	ADD $64, R0
+	FLDPQ 0(R1), (F4, F5)
+	FLDPQ 32(R1), (F6, F7)
+	ADD $64, R1
+	WORD $0x4e24cc08 // fmla v8.4s, v0.4s, v4.4s
+	WORD $0x4e25cc29 // fmla v9.4s, v1.4s, v5.4s
+	WORD $0x4e26cc4a // fmla v10.4s, v2.4s, v6.4s
+	WORD $0x4e27cc6b // fmla v11.4s, v3.4s, v7.4s
+	SUBS $16, R2
+	BGT loop1
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6e28d508 // faddp v8.4s, v8.4s, v8.4s
+	WORD $0x6e28d508 // faddp v8.4s, v8.4s, v8.4s
+	FMOVS F8, ret+48(FP)
 	RET
 
 // func packPlainNEON(dst *float64, dstStride int, alpha float64, src *float64, srcStride, rows, cols int)

@@ -1,53 +1,60 @@
 package matrix
 
-const (
-	// MaxRun is the most terms that Mul32 may sum in float32.
-	MaxRun = 208
-	// pad32 is a multiple of every kernel's float32 lanes and tile width.
-	pad32 = 16
-)
+// Rounding32 bounds the relative error of rounding to float32, with a hundredth more for the compounding of such errors.
+const Rounding32 = 1.01 * 0x1p-24
 
-// Mul32Error bounds the error of Mul32. Its two conversions and its additions each round by 2⁻²⁴.
-// The last unit covers the compounding of those, and float64 sums of up to 2²⁶ terms, here and in Mul.
-func Mul32Error(run int) float64 { return float64(run+3) * 0x1p-24 }
+// Mul32 takes so many columns of the right factor at a time, to keep them and their products in the second-level cache.
+const blockCols32 = 6 * pad32
 
-// A kernel32 multiplies in float32.
+// A kernel32 works in float32.
 type kernel32 struct {
-	rows, cols int // the shape of a full tile
-	// multiply sets or adds to a tile of c, writing whole vectors and all of its columns.
-	// a is a packed panel, and the columns of b lie MaxRun apart.
-	multiply func(a, b *float32, c *float64, rows, depth, cStride int, add bool)
+	lanes, vectors int // a full tile is so many vectors high
+	// multiply sets c to a·b, or adds that to it, for a strip of tiles. It writes whole vectors and whole tiles.
+	// The columns of a and c lie stride apart.
+	multiply func(a, b, c *float32, rows, depth, cols, stride, bDown, bAcross int, add bool)
+	// dot takes a positive multiple of pad32 entries.
+	dot func(a, b []float32) float32
 	// narrow rounds alpha·src into dst, column-major with the given stride.
 	narrow func(dst []float32, stride int, alpha float64, src view)
 }
 
-// HasMul32 reports whether the Multiplier's kernels can do Mul32.
+// height returns the rows of the next tile, of so many that are left. It avoids a last tile of one vector, whose few sums would wait on each other.
+func (k *kernel32) height(left int) int {
+	if left > k.vectors*k.lanes && left <= (k.vectors+1)*k.lanes {
+		return (k.vectors - 1) * k.lanes
+	}
+	return min(left, k.vectors*k.lanes)
+}
+
+// HasMul32 reports whether the Multiplier's kernels can work in float32.
 func (m *Multiplier) HasMul32() bool { return m.kernel.single.multiply != nil }
 
-// Mul32 reshapes c and sets it to about a·b, nearly twice as fast as Mul, by summing up to run terms at a time
-// in float32. If the factors' entries are below 2⁵⁰ in size, each entry is within Mul32Error(run)·Σₖ|aᵢₖ·bₖⱼ| + 2⁻⁷⁰
-// of the true one and of Mul's. No result may rest on more than that bound, as some kernels have no Mul32.
-// It panics unless HasMul32, run is 1 to MaxRun, and the shapes agree and are not empty.
-func (m *Multiplier) Mul32(c *Dense, left, right Operand, run int) {
-	a, b := left.view(), right.view()
-	if a.cols != b.rows || min(a.rows, a.cols, b.cols, run) < 1 || run > MaxRun {
+// Mul32Error bounds the relative error with which Mul32 adds term k of a sum of depth terms. The term
+// is rounded once as a product, then with each later term of its run, and then with each later run.
+func Mul32Error(k, depth, run int) float64 {
+	return float64(1+min(run-k%run, depth-k)+(depth-1)/run-k/run+1) * Rounding32
+}
+
+// Mul32 reshapes c and sets it to about a·b, or a·bᵀ, twice as fast as Mul. It sums run terms at a time, and then those sums.
+// But for overflow and underflow, each entry is within Σₖ Mul32Error(k, depth, run)·|aᵢₖ·bₖⱼ| of the true one.
+// No result may rest on more than that bound, as kernels differ and some have no Mul32.
+// It panics unless HasMul32, run is positive, and the shapes agree and are not empty.
+func (m *Multiplier) Mul32(c, a, b *Dense32, op Op, run int) {
+	depth, cols, down, across := b.rows, b.cols, 1, b.stride
+	if op == Transposed {
+		depth, cols, down, across = cols, depth, across, down
+	}
+	if a.cols != depth || min(a.rows, depth, cols, run) < 1 {
 		panic("matrix: bad shapes for a float32 product")
 	}
-	k, stride := &m.kernel.single, roundUp(a.rows, pad32)|pad32 // an odd multiple spreads a row over the cache
-	*c = Dense{Rows: a.rows, Cols: b.cols, Stride: stride, Data: Aligned(c.Data, stride*roundUp(b.cols, pad32))}
-	m.narrowed = Aligned(m.narrowed, MaxRun*(k.rows+roundUp(b.cols, pad32)))
-	panel, block := m.narrowed[:MaxRun*k.rows], m.narrowed[MaxRun*k.rows:]
-	// Several short runs are narrowed together, so that a tile of c stays in the cache between them.
-	for first, step := 0, MaxRun/run*run; first < a.cols; first += step {
-		depth := min(step, a.cols-first)
-		k.narrow(block, MaxRun, 1, view{b.from(first, 0), depth, b.cols, b.down, b.across})
-		for i := 0; i < a.rows; i += k.rows {
-			rows := min(k.rows, a.rows-i)
-			k.narrow(panel, k.rows, 1, view{a.from(i, first), rows, depth, a.down, a.across})
-			for j := 0; j < b.cols; j += k.cols {
-				for l := 0; l < depth; l += run {
-					k.multiply(&panel[l*k.rows], &block[l+j*MaxRun], &c.Data[i+j*stride], rows, min(run, depth-l), stride, first+l > 0)
-				}
+	c.Resize(a.rows, cols)
+	k := &m.kernel.single
+	for j := 0; j < cols; j += blockCols32 {
+		for l := 0; l < depth; l += run {
+			for i, rows := 0, 0; i < a.rows; i += rows {
+				rows = k.height(a.rows - i)
+				k.multiply(&a.data[i+l*a.stride], &b.data[l*down+j*across], &c.data[i+j*c.stride],
+					rows, min(run, depth-l), min(blockCols32, cols-j), a.stride, down, across, l > 0)
 			}
 		}
 	}

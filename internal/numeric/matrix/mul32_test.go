@@ -27,30 +27,39 @@ func drawOperand(t *rapid.T, rows, cols int, entry func() float64) (Operand, fun
 	return d.N(), d.At
 }
 
-func TestMul32KeepsItsBound(t *testing.T) {
+func TestFloat32KeepsItsBounds(t *testing.T) {
 	for _, set := range isa.Available() {
-		m, c := NewMultiplier(set), Dense{} // reused, so that they hold stale entries
+		m := NewMultiplier(set)
 		if !m.HasMul32() {
 			continue
 		}
+		var a32, b32, c Dense32 // reused, so that they hold stale entries
 		rapid.Check(t, func(t *rapid.T) {
 			r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-			rows, depth, cols, run := 1+r.IntN(110), 1+r.IntN(300), 1+r.IntN(20), rapid.IntRange(1, MaxRun).Draw(t, "run")
-			size := rapid.SampledFrom([]float64{1, 1e14, 1e-25}).Draw(t, "size")
+			rows, depth, cols, run := 1+r.IntN(110), 1+r.IntN(150), 1+r.IntN(blockCols32+20), 1+r.IntN(100)
 			entry := rapid.SampledFrom([]func() float64{r.NormFloat64, r.Float64, func() float64 { return 0.1 }}).Draw(t, "entry")
-			a, aAt := drawOperand(t, rows, depth, func() float64 { return size * entry() })
-			b, bAt := drawOperand(t, depth, cols, func() float64 { return size * entry() })
-			m.Mul32(&c, a, b, run)
-			for i := range rows {
-				for j := range cols {
-					var want, sizes float64
+			a, aAt := drawOperand(t, rows, depth, entry)
+			b, bAt := drawOperand(t, depth, cols, entry)
+			op := Op(rapid.Bool().Draw(t, "op"))
+			b.Op = b.Op != op
+			m.Narrow(&a32, a)
+			m.Narrow(&b32, b)
+			m.Mul32(&c, &a32, &b32, op, run)
+			for j := range cols {
+				column, square := c.Col(j), 0.0
+				for i, got := range column {
+					var want, bound float64
 					for k := range depth {
-						term := aAt(i, k) * bAt(k, j)
-						want, sizes = want+term, sizes+math.Abs(term)
+						term := float64(float32(aAt(i, k))) * float64(float32(bAt(k, j)))
+						want, bound = want+term, bound+Mul32Error(k, depth, run)*math.Abs(term)
 					}
-					if !(math.Abs(c.At(i, j)-want) <= Mul32Error(run)*sizes+0x1p-70) {
-						t.Fatalf("%s, entry (%d, %d): got %v, want %v", set, i, j, c.At(i, j), want)
+					if square += float64(got) * float64(got); !(math.Abs(float64(got)-want) <= bound) {
+						t.Fatalf("%s, entry (%d, %d): got %v, want %v", set, i, j, got, want)
 					}
+				}
+				// This also shows that the padding is still zero.
+				if got := m.Dot32(column, column); !(math.Abs(got-square) <= Dot32Error(rows)*square) {
+					t.Fatalf("%s, column %d: its square is %v, want %v", set, j, got, square)
 				}
 			}
 		})

@@ -16,13 +16,11 @@ const (
 
 // A Multiplier computes products. Each entry is a sum of rounded products, added
 // in the order of the inner index, so the bits do not depend on the kernel.
-// It owns at most half a megabyte of scratch, plus a kilobyte for each column
-// of a Mul32 product, and is not for concurrent use.
+// It owns at most half a megabyte of scratch, and is not for concurrent use.
 type Multiplier struct {
-	kernel   kernel
-	scratch  []float64
-	tile     tile
-	narrowed []float32
+	kernel  kernel
+	scratch []float64
+	tile    tile
 }
 
 // NewMultiplier returns a Multiplier that uses the given kernels.
@@ -47,9 +45,14 @@ func (m *Multiplier) Copy(c Dense, a Operand) {
 	if from.rows != to.rows || from.cols != to.cols {
 		panic(fmt.Sprintf("matrix: %d×%d does not fill %d×%d", from.rows, from.cols, to.rows, to.cols))
 	}
-	const strip = 32 // rows at a time, so that a transpose finds its lines still in the cache
-	for i := 0; i < to.rows && to.cols > 0; i += strip {
-		m.kernel.pack(to.from(i, 0), to.across, 1, view{from.from(i, 0), min(strip, to.rows-i), to.cols, from.down, from.across})
+	copyInStrips(m.kernel.pack, to.data, to.across, from)
+}
+
+// copyInStrips packs a few rows at a time, so that a transpose finds its lines still in the cache.
+func copyInStrips[T float32 | float64](pack func([]T, int, float64, view), dst []T, stride int, from view) {
+	const strip = 32
+	for i := 0; i < from.rows && from.cols > 0; i += strip {
+		pack(dst[i:], stride, 1, view{from.from(i, 0), min(strip, from.rows-i), from.cols, from.down, from.across})
 	}
 }
 

@@ -23,9 +23,11 @@ type kernels struct {
 	lanes    int
 	moments  func(aa, ab, bb, a, b []float64, weight float64)
 	quantise func(dst []uint32, stride int, sizes []int32, src *[4][]float64, weights *[4]float64)
-	sweep    func(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols []int32, thresholds *[TileRows]int32, add bool)
+	sweep    sweeper
 	gaps     func(weights, ai, aj, bi, bj []float64) (square, withI, withJ float64)
 }
+
+type sweeper func(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols []int32, thresholds *[TileRows]int32, add bool)
 
 // kernelsFor holds the Go loops, to which each architecture's dispatch file adds its own.
 var kernelsFor = map[isa.Set]kernels{isa.Portable: {1, moments, quantise, sweep, gaps}}

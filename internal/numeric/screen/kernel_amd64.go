@@ -61,3 +61,23 @@ func sweepAVX512(sums []int32, hits []uint64, tile []uint32, panels []uint32, st
 //
 //go:noescape
 func gapsAVX512(weights []float64, ai []float64, aj []float64, bi []float64, bj []float64) (square float64, withI float64, withJ float64)
+
+// sweepBytesAVX2 is a byteKernels' sweep.
+//
+//go:noescape
+func sweepBytesAVX2(sums []int32, hits []uint64, tile []uint32, panels []uint32, stride int, cols []int32, thresholds *[8]int32, add bool)
+
+// sweepBytesAVX512 is a byteKernels' sweep.
+//
+//go:noescape
+func sweepBytesAVX512(sums []int32, hits []uint64, tile []uint32, panels []uint32, stride int, cols []int32, thresholds *[8]int32, add bool)
+
+// roundBytesAVX2 is a byteKernels' round.
+//
+//go:noescape
+func roundBytesAVX2(dst []uint32, step int, row []float32, scale float32, flip uint32)
+
+// measureAVX2 is a byteKernels' measure.
+//
+//go:noescape
+func measureAVX2(a []float32, b []float32) (aa float32, ab float32, bb float32, aTop float32, bTop float32)

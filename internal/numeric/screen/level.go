@@ -200,7 +200,11 @@ func (l *Level) sweep(rows []int, cols []int32, first, word int) []uint16 {
 	}
 	cols = cols[first:min(first+chunkCols, len(cols))]
 	hits := s.hits[:len(cols)/panelCols*hitWords]
-	s.kernels.sweep(s.sums, hits, s.tile[word*TileRows:l.words*TileRows], s.v[first*s.words+word*panelCols:], s.words*panelCols, cols, &s.thresholds, word > 0)
+	multiply := s.kernels.sweep
+	if s.narrow.inBytes {
+		multiply = s.narrow.kernels.sweep
+	}
+	multiply(s.sums, hits, s.tile[word*TileRows:l.words*TileRows], s.v[first*s.words+word*panelCols:], s.words*panelCols, cols, &s.thresholds, word > 0)
 	for r, i := range rows {
 		if own := uint(i - first); own < uint(len(cols)) {
 			at := (own/panelCols*TileRows+uint(r))*panelCols + own%panelCols

@@ -13,6 +13,8 @@
 // which is allowed for in the terms. The integer sums are exact, so every kernel
 // lists the same pairs in the same order.
 //
+// Factors in float32 may be rounded to int8 instead, under the same bound.
+//
 // One product serves several problems, or levels, whose rows are leading parts of
 // the same u and v: each level's sums are the last level's plus those of its further
 // columns. The bound of the whole rows holds for any part of them.
@@ -39,13 +41,16 @@ const (
 type Mix struct{ A, B float64 }
 
 // A Screen holds one pair of factors. Use it in the order Load, Quantise, SetTerms
-// on every level, then List, ResetDepths, Lower and Scan on any. It is not safe for concurrent use.
+// on every level, then List, ResetDepths, Lower and Scan on any. Load32 stands for the first two.
+// It is not safe for concurrent use.
 type Screen struct {
 	Levels []Level
 
 	kernels kernels
+	rows    int
 	a, b    matrix.Dense
 	weights []float64
+	narrow  narrowFactors
 
 	u, v               []uint32 // the factors, in panels
 	words              int      // in a row
@@ -64,7 +69,9 @@ type Screen struct {
 }
 
 // New returns a screen that uses the given kernels.
-func New(set isa.Set) *Screen { return &Screen{kernels: kernelsFor[set]} }
+func New(set isa.Set) *Screen {
+	return &Screen{kernels: kernelsFor[set], narrow: narrowFactors{multiplier: matrix.NewMultiplier(set), kernels: byteKernelsFor[set]}}
+}
 
 // Bytes returns the memory that a screen needs for n×m matrices.
 func Bytes(n, m, levels int) float64 {
@@ -80,6 +87,7 @@ func (s *Screen) Load(a matrix.Dense, weights []float64, b matrix.Dense, widths 
 	}
 	s.a, s.weights, s.b, s.Levels = a, weights, b, matrix.Aligned(s.Levels, len(widths))
 	n := a.Rows
+	s.rows, s.narrow.u, s.narrow.inBytes = n, nil, false
 	whole := n - n%s.kernels.lanes
 	last := &Level{}
 	for k, width := range widths {
@@ -102,12 +110,8 @@ func (s *Screen) Load(a matrix.Dense, weights []float64, b matrix.Dense, widths 
 
 // Quantise forms the two factors. It may be called again with other mixes.
 func (s *Screen) Quantise(u, v Mix) {
-	n := s.a.Rows
-	s.u, s.v = matrix.Aligned(s.u, s.padded()*s.words), matrix.Aligned(s.v, s.padded()*s.words)
-	s.tile, s.sums = matrix.Aligned(s.tile, TileRows*s.words), matrix.Aligned(s.sums, TileRows*min(s.padded(), chunkCols))
-	// The kernel reads the padding, so words of an earlier shape must not stay there.
-	clear(s.v[(s.padded()-panelCols)*s.words:])
-	s.rowSlack, s.colSlack, s.listed = startFrom(s.rowSlack, nil, n), startFrom(s.colSlack, nil, n), startFrom(s.listed, nil, n)
+	s.u = matrix.Aligned(s.u, s.padded()*s.words)
+	s.reserve()
 
 	// Rounding lengthens a row by at most √m/2.
 	length := maxLength - math.Sqrt(float64(s.a.Cols))
@@ -130,8 +134,17 @@ func (s *Screen) Quantise(u, v Mix) {
 	}
 }
 
+// reserve makes room for a new v, and forgets the lists.
+func (s *Screen) reserve() {
+	s.v = matrix.Aligned(s.v, s.padded()*s.words)
+	s.tile, s.sums = matrix.Aligned(s.tile, TileRows*s.words), matrix.Aligned(s.sums, TileRows*min(s.padded(), chunkCols))
+	// The kernel reads the padding, so words of an earlier shape must not stay there.
+	clear(s.v[(s.padded()-panelCols)*s.words:])
+	s.rowSlack, s.colSlack, s.listed = startFrom(s.rowSlack, nil, s.rows), startFrom(s.colSlack, nil, s.rows), startFrom(s.listed, nil, s.rows)
+}
+
 // padded returns the number of rows in whole panels.
-func (s *Screen) padded() int { return (s.a.Rows + panelCols - 1) / panelCols * panelCols }
+func (s *Screen) padded() int { return (s.rows + panelCols - 1) / panelCols * panelCols }
 
 // pack rounds columns c and c+1 of a factor into one word of each row, with 0 for a column past the level's width.
 func (s *Screen) pack(dst []uint32, sizes []int32, mix Mix, c, width int) {
@@ -186,6 +199,10 @@ func (s *Screen) negated(term float64) int32 {
 
 // gather copies the rows into the tile, and repeats the last to fill it.
 func (s *Screen) gather(rows []int) {
+	if s.narrow.u != nil {
+		s.narrow.gather(s.tile, rows)
+		return
+	}
 	var at [TileRows]int
 	adjacent := true
 	for r := range at {

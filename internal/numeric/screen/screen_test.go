@@ -61,6 +61,11 @@ type outcome struct {
 func (p problem) screen(s *Screen, rows []int, reach float64) []outcome {
 	s.Load(p.a, p.weights, p.b, p.widths...)
 	s.Quantise(p.u, p.v)
+	return p.search(s, rows, reach)
+}
+
+// search lists and scans the rows of a screen that holds the problem's factors.
+func (p problem) search(s *Screen, rows []int, reach float64) []outcome {
 	for k := range s.Levels {
 		copy(s.Levels[k].RowTerm, p.rowTerm)
 		copy(s.Levels[k].ColTerm, p.colTerm)

@@ -24,6 +24,11 @@ func product(a, b matrix.Operand, rows, cols int) matrix.Dense {
 	return c
 }
 
+// given hands a test data that were made or changed by hand, so that it must read their Y.
+func given(d model.Draw) model.LazyDraw {
+	return model.LazyDraw{X: d.X, Y: func() matrix.Dense { return d.Y }, Perm: d.Perm}
+}
+
 // bruteForce scores every permutation on (YYᵀ)(XXᵀ).
 func bruteForce(d model.Draw) bool {
 	n := d.X.Rows
@@ -52,7 +57,7 @@ func TestVerdictMatchesBruteForce(t *testing.T) {
 			want := bruteForce(model.NewSource(isa.Portable, 1, s).Draw(moved, 0, trial))
 			verdicts[want]++
 			for _, set := range isa.Available() {
-				if got := newCycleTest(set, s.N, s.P, s.M).recovers(model.NewSource(set, 1, s).Draw(moved, 0, trial)); got != want {
+				if got := newCycleTest(set, s.N, s.P).recovers(model.NewSource(set, 1, s).DrawLazily(moved, 0, trial)); got != want {
 					t.Fatalf("%s, %+v, h = %d, trial %d: got %v", set, s, moved, trial, got)
 				}
 			}
@@ -66,16 +71,11 @@ func TestVerdictMatchesBruteForce(t *testing.T) {
 func TestIntegerDataAndTies(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n, p := rapid.IntRange(2, 6).Draw(t, "n"), rapid.IntRange(1, 5).Draw(t, "p")
-		d := model.Draw{X: matrix.New(n, p), Shuffled: matrix.New(n, p)}
+		d := model.Draw{X: matrix.New(n, p), Y: matrix.New(n, p)}
 		d.X.Data = rapid.SliceOfN(rapid.SampledFrom([]float64{-1, 1}), n*p, n*p).Draw(t, "x")
 		d.Perm = rapid.SampledFrom(combin.Permutations(n, n)).Draw(t, "perm")
-		for i, j := range d.Perm {
-			for l := range p {
-				d.Shuffled.Set(i, l, d.X.At(j, l))
-			}
-		}
-		d.Y = d.Shuffled
-		if got, want := newCycleTest(isa.Default(), n, p, p).recovers(d), bruteForce(d); got != want {
+		model.Shuffle(d.Y, d.X, d.Perm)
+		if got, want := newCycleTest(isa.Default(), n, p).recovers(given(d)), bruteForce(d); got != want {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	})
@@ -87,14 +87,13 @@ func TestEqualRowsFail(t *testing.T) {
 	source, recovers := model.NewSource(isa.Default(), 1, s), Estimator{}.NewTest(s)
 	for trial := range 39 {
 		d := source.Draw(0, 0, trial)
-		if !recovers(d) {
+		if !recovers(given(d)) {
 			t.Fatalf("trial %d fails with distinct rows", trial)
 		}
 		for l := range s.P {
 			d.X.Set(39, l, d.X.At(trial, l))
-			d.Shuffled.Set(39, l, d.X.At(trial, l))
 		}
-		if recovers(d) {
+		if recovers(given(d)) {
 			t.Fatalf("trial %d recovers with equal rows", trial)
 		}
 	}
@@ -106,8 +105,8 @@ func TestCloseRowsAreNotATie(t *testing.T) {
 	for trial := range 20 {
 		d := source.Draw(0, 0, trial)
 		d.X.Data[1] = d.X.Data[0] + 1e-10
-		d.Shuffled.Data[1] = d.X.Data[1]
-		if !recovers(d) {
+		d.Y.Data[1] = d.X.Data[1]
+		if !recovers(given(d)) {
 			t.Errorf("trial %d fails", trial)
 		}
 	}
@@ -117,10 +116,12 @@ func TestVerdictMatchesExactSolver(t *testing.T) {
 	small := model.Regression{N: 60, P: 12, M: 15, Signal: model.Gaussian, Design: random.StudentT, Noise: 0.01}
 	correlated := small
 	correlated.Signal, correlated.Spectrum, correlated.Design = model.Diagonal, model.Spectrum{1}, "correlated:0.1"
+	wide, block := model.Regression{N: 150, P: 33, M: 70, Signal: model.Gaussian, Design: model.Gauss}, identity(150, 40)
+	block.M, block.Spectrum = 37, model.Spectrum{1, 0.5}
 	for _, c := range []struct {
 		law   model.Regression
 		moved []int
-	}{{identity(500, 75), []int{376}}, {small, []int{0, 6, 30}}, {correlated, []int{0, 6, 30}}} {
+	}{{identity(500, 75), []int{376}}, {small, []int{0, 6, 30}}, {correlated, []int{0, 6, 30}}, {wide, []int{85}}, {block, []int{80}}} {
 		sampler, verdicts := trial.NewSampler(Estimator{}, 1, c.law), map[bool]int{}
 		for _, moved := range c.moved {
 			for k := range 30 {
@@ -133,47 +134,6 @@ func TestVerdictMatchesExactSolver(t *testing.T) {
 		}
 		if len(verdicts) < 2 || sampler.Err() != nil {
 			t.Errorf("%+v is not at the transition: %v, %v", c.law, verdicts, sampler.Err())
-		}
-	}
-}
-
-// Scaling one row of Y turns the verdict. Bisection closes in on that point, which float32 cannot place.
-func TestFloat32ChangesNoVerdict(t *testing.T) {
-	const n, p, moved = 90, 41, 20
-	s := identity(n, p)
-	s.M, s.Noise = 45, 0.01
-	for _, set := range isa.Available() {
-		source, fast, exact := model.NewSource(set, 1, s), newCycleTest(set, n, p, s.M), newCycleTest(set, n, p, s.M)
-		exact.tryFloat32 = false
-		if !fast.tryFloat32 {
-			continue
-		}
-		settled := map[bool]int{}
-		for trial := range 10 {
-			d := source.Draw(moved, 0, trial)
-			y := slices.Clone(d.Y.Data)
-			low, high := -2.0, 1.0
-			for range 30 {
-				factor := (low + high) / 2
-				for l := range s.M {
-					d.Y.Set(trial, l, factor*y[trial+l*n])
-				}
-				want := exact.recovers(d)
-				if got := fast.recovers(d); got != want {
-					t.Fatalf("%s, trial %d, factor %v: got %v", set, trial, factor, got)
-				}
-				if _, sure := fast.recoversInFloat32(d); sure {
-					settled[want]++
-				}
-				if want {
-					high = factor
-				} else {
-					low = factor
-				}
-			}
-		}
-		if settled[true] < 10 || settled[false] < 10 || settled[true]+settled[false] > 250 {
-			t.Errorf("%s: float32 settled %v of 300 cases", set, settled)
 		}
 	}
 }

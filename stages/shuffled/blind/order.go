@@ -2,12 +2,15 @@ package blind
 
 import "gonum.org/v1/gonum/floats"
 
+// leastGain is what a run of staying rows must gain to be looked at first, as a share of the mean gᵢᵢ. It is tuned by timing.
+const leastGain = 0.01
+
 // A searchOrder groups rows by how likely they are to be on a bad cycle, which changes no verdict.
 //
 // A moved row adds to YᵀX in favour of staying where it is, and not of its true
 // match. So most bad cycles are runs of rows that all stay, joined by a few other arcs.
 type searchOrder struct {
-	staying []float64 // the gain uᵢ·xᵢ, for the caller to fill
+	staying []float64 // the gain uᵢ·xᵢ of each moved row, for the caller to fill
 	ranks   []int8    // each row's group
 	groups  [unmoved + 1][]int
 }

@@ -36,28 +36,7 @@ type Regression struct {
 // Bytes returns the memory that a Source of r holds.
 func (r Regression) Bytes() float64 {
 	n, p, m := float64(r.N), float64(r.P), float64(r.M)
-	return 8*(n*(2*p+m+2)+p*m) + 1<<19
-}
-
-// Coefficients are a matrix B, held as its diagonal or in full.
-type Coefficients struct {
-	diagonal []float64
-	full     matrix.Dense
-}
-
-// Apply sets dst to xB.
-func (b Coefficients) Apply(multiplier *matrix.Multiplier, dst, x matrix.Dense) {
-	if b.diagonal == nil {
-		multiplier.Mul(dst, x.N(), b.full.N())
-		return
-	}
-	for l, weight := range b.diagonal {
-		to := dst.Col(l)
-		for i, entry := range x.Col(l) {
-			to[i] = weight * entry
-		}
-	}
-	clear(dst.Data[len(b.diagonal)*dst.Stride:])
+	return 8*(n*(p+2*m+1)+p*m) + 1<<19
 }
 
 // A Draw is one data set, with the truth behind it. Y is given up to a positive factor, which keeps it in range.
@@ -66,8 +45,16 @@ type Draw struct {
 
 	B    Coefficients
 	Perm []int // row i of Y comes from row Perm[i] of X
-	// Shuffled is ΠX. It shares Y's storage when they are equal.
-	Shuffled matrix.Dense
+}
+
+// A LazyDraw is a Draw whose Y is formed when it is first asked for.
+type LazyDraw struct {
+	X         matrix.Dense
+	Y         func() matrix.Dense
+	Noiseless bool // whether Y is ΠXB
+
+	B    Coefficients
+	Perm []int
 }
 
 // A Source draws data sets of one regression. It is not safe for concurrent use.
@@ -76,11 +63,12 @@ type Source struct {
 	key        random.Key
 	generator  random.Generator
 	multiplier *matrix.Multiplier
-	draw       Draw
 
-	plain  bool      // B = I and σ = 0
-	energy float64   // ‖B‖²_F
-	noise  []float64 // one column of W
+	draw     LazyDraw
+	trialKey random.Key
+	y, xb    matrix.Dense
+	hasY     bool
+	energy   float64 // ‖B‖²_F
 }
 
 // NewSource returns the source of a seed. It panics unless r is valid.
@@ -93,63 +81,90 @@ func NewSource(set isa.Set, seed uint64, r Regression) *Source {
 		key:        random.NewKey(seed).Named("regression").At(r.N),
 		generator:  random.New(set),
 		multiplier: matrix.NewMultiplier(set),
-		draw:       Draw{X: matrix.New(r.N, r.P), Shuffled: matrix.New(r.N, r.P), Perm: make([]int, r.N)},
-		noise:      make([]float64, r.N),
 	}
+	s.draw = LazyDraw{X: matrix.New(r.N, r.P), Y: s.outputs, Perm: make([]int, r.N)}
 	if r.Signal == Gaussian {
 		s.draw.B.full = matrix.New(r.P, r.M)
 	} else {
 		s.draw.B.diagonal, s.energy = r.Spectrum.Weights(min(r.P, r.M))
-		s.plain = r.Noise == 0 && r.M <= r.P && slices.Min(s.draw.B.diagonal) == 1
-	}
-	if s.plain {
-		s.draw.Y = s.draw.Shuffled.Block(0, 0, r.N, r.M)
-	} else {
-		s.draw.Y = matrix.New(r.N, r.M)
 	}
 	return s
 }
 
+// SetNoise changes the Noise of the draws to come, to one that is valid.
+func (s *Source) SetNoise(noise float64) { s.law.Noise = noise }
+
 // Draw returns a trial's data, with exactly moved rows out of place: 0, or 2 to n.
-// The caller must not change them, and the next call overwrites them.
+// The caller must not change them, and the next draw overwrites them.
 func (s *Source) Draw(moved, replicate, trial int) Draw {
-	key, d := s.key.At(replicate).At(trial), s.draw
-	random.Moved(key.Named("Pi"), d.Perm, moved)
-	s.law.Design.Fill(s.generator, key.Named("X"), d.X)
-	shuffle(d.Shuffled, d.X, d.Perm)
-	if !s.plain {
-		if s.law.Signal == Gaussian {
-			Gauss.Fill(s.generator, key.Named("B"), d.B.full)
-			s.energy = vector.SquaredNorm(d.B.full.Data)
-		}
-		d.B.Apply(s.multiplier, d.Y, d.Shuffled)
-		if s.law.Noise > 0 {
-			s.addNoise(key.Named("W"))
-		}
-	}
-	return d
+	d := s.DrawLazily(moved, replicate, trial)
+	return Draw{X: d.X, Y: d.Y(), B: d.B, Perm: d.Perm}
 }
 
-// shuffle sets row i of dst to row perm[i] of src. Columns go in pairs, which share the reading and checking of perm.
-func shuffle(dst, src matrix.Dense, perm []int) {
-	for l := 0; l < src.Cols; l += 2 {
-		next, n := min(l+1, src.Cols-1), len(perm)
-		from, to, fromNext, toNext := src.Col(l)[:n], dst.Col(l)[:n], src.Col(next)[:n], dst.Col(next)[:n]
-		for i, j := range perm {
-			to[i], toNext[i] = from[j], fromNext[j]
-		}
+// DrawLazily is Draw for a caller that may not need Y.
+func (s *Source) DrawLazily(moved, replicate, trial int) LazyDraw {
+	s.trialKey, s.hasY, s.draw.Noiseless = s.key.At(replicate).At(trial), false, s.law.Noise == 0
+	random.Moved(s.trialKey.Named("Pi"), s.draw.Perm, moved)
+	s.law.Design.Fill(s.generator, s.trialKey.Named("X"), s.draw.X)
+	if s.law.Signal == Gaussian {
+		Gauss.Fill(s.generator, s.trialKey.Named("B"), s.draw.B.full)
 	}
+	return s.draw
 }
 
-// addNoise adds σW to Y. Loud noise turns the signal down instead, so that nothing overflows.
-func (s *Source) addNoise(key random.Key) {
+// outputs returns the Y of the latest draw.
+func (s *Source) outputs() matrix.Dense {
+	if s.hasY {
+		return s.y
+	}
+	s.hasY = true
+	s.y.Resize(s.law.N, s.law.M)
+	d := &s.draw
+	if s.law.Signal == Gaussian {
+		s.xb.Resize(s.law.N, s.law.M)
+		d.B.Apply(s.multiplier, s.xb, d.X)
+		s.energy = vector.SquaredNorm(d.B.full.Data)
+	}
+	// Loud noise turns the signal down instead, so that nothing overflows.
 	gain := 1 / math.Sqrt(max(s.law.Noise, 1))
 	sigma := math.Sqrt(min(s.law.Noise, 1) * s.energy / float64(s.law.M))
+	key := s.trialKey.Named("W")
 	for l := range s.law.M {
-		s.generator.Normal(key.At(l), s.noise)
-		y := s.draw.Y.Col(l)
-		for i, w := range s.noise {
-			y[i] = float64(gain*y[i]) + float64(sigma*w)
+		y := s.y.Col(l)[:len(d.Perm)]
+		signal, weight := s.signal(l)
+		if d.Noiseless {
+			for i, j := range d.Perm {
+				y[i] = weight * signal[j]
+			}
+			continue
+		}
+		s.generator.Normal(key.At(l), y)
+		for i, j := range d.Perm {
+			y[i] = float64(gain*(weight*signal[j])) + float64(sigma*y[i])
+		}
+	}
+	return s.y
+}
+
+// signal returns column l of XB, as a multiple of a stored column.
+func (s *Source) signal(l int) (column []float64, weight float64) {
+	switch diagonal := s.draw.B.diagonal; {
+	case diagonal == nil:
+		return s.xb.Col(l), 1
+	case l < len(diagonal):
+		return s.draw.X.Col(l), diagonal[l]
+	}
+	s.xb.Resize(s.law.N, 1) // never written, so zero
+	return s.xb.Col(0), 1
+}
+
+// Shuffle sets row i of dst to row perm[i] of src. Columns go in pairs, which share the reading and checking of perm.
+func Shuffle(dst, src matrix.Dense, perm []int) {
+	for l := 0; l < src.Cols; l += 2 {
+		next := min(l+1, src.Cols-1)
+		from, to, fromNext, toNext := src.Col(l), dst.Col(l)[:len(perm)], src.Col(next)[:src.Rows], dst.Col(next)[:len(perm)]
+		for i, j := range perm {
+			to[i], toNext[i] = from[j], fromNext[j]
 		}
 	}
 }

@@ -37,7 +37,7 @@ func (f Failures) Run(ctx context.Context, points []rivals.Point) (estimate.Rate
 	source, recovers := model.NewSource(isa.Default(), f.Seed, law), blind.Estimator{}.NewTest(law)
 	perm, x := cyclic(f.N, at.Moved, f.CycleLength), matrix.New(f.N, f.P)
 	for trial := 0; trial < f.Trials && ctx.Err() == nil; trial++ {
-		d := source.Draw(at.Moved, 0, trial)
+		d := source.DrawLazily(at.Moved, 0, trial)
 		if f.CycleLength > 0 {
 			d = rearranged(d, perm, x)
 		}
@@ -70,13 +70,12 @@ func cyclic(n, moved, length int) []int {
 }
 
 // rearranged gives a draw another Π by moving the rows of its X into x. Rows are independent, so the law is right.
-func rearranged(d model.Draw, perm []int, x matrix.Dense) model.Draw {
-	for l := range x.Cols {
-		to := x.Col(l)
-		for i, entry := range d.Shuffled.Col(l) {
-			to[perm[i]] = entry
-		}
+func rearranged(d model.LazyDraw, perm []int, x matrix.Dense) model.LazyDraw {
+	from := make([]int, len(perm))
+	for i, j := range perm {
+		from[j] = d.Perm[i]
 	}
+	model.Shuffle(x, d.X, from)
 	d.X, d.Perm = x, perm
 	return d
 }

@@ -34,8 +34,9 @@ type Sized interface {
 
 // A Testable estimator can tell whether it would match every row, faster than by matching them.
 type Testable interface {
-	// NewTest returns a function that reports whether the truth is the estimator's only answer. It may keep scratch space.
-	NewTest(law model.Regression) func(model.Draw) bool
+	// NewTest returns a function that reports whether the truth is the estimator's only answer. It may keep scratch space,
+	// and must serve the law at any noise.
+	NewTest(law model.Regression) func(model.LazyDraw) bool
 	TestCost(law model.Regression) Cost
 }
 

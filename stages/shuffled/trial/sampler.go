@@ -14,16 +14,15 @@ import (
 // A bisection cannot stop for an error, so a sampler keeps the first one for Err, and fails every trial from then on.
 type Sampler struct {
 	estimator Estimator
-	seed      uint64
 	law       model.Regression
 	source    *model.Source
-	test      func(model.Draw) bool // made on first use
+	test      func(model.LazyDraw) bool // made on first use
 	err       error
 }
 
 // NewSampler returns the sampler of a seed.
 func NewSampler(e Estimator, seed uint64, law model.Regression) *Sampler {
-	s := &Sampler{estimator: e, seed: seed, law: law, err: Validate(e, law)}
+	s := &Sampler{estimator: e, law: law, err: Validate(e, law)}
 	if s.err == nil {
 		s.source = model.NewSource(isa.Default(), seed, law)
 	}
@@ -34,7 +33,8 @@ func NewSampler(e Estimator, seed uint64, law model.Regression) *Sampler {
 func (s *Sampler) SetNoise(noise float64) {
 	if s.err == nil && noise != s.law.Noise {
 		s.law.Noise = noise
-		*s = *NewSampler(s.estimator, s.seed, s.law)
+		s.err = Validate(s.estimator, s.law)
+		s.source.SetNoise(noise)
 	}
 }
 
@@ -76,5 +76,5 @@ func (s *Sampler) Recovers(ctx context.Context, moved, replicate, trial int) boo
 	case s.test == nil:
 		s.test = testable.NewTest(s.law)
 	}
-	return s.test(s.source.Draw(moved, replicate, trial))
+	return s.test(s.source.DrawLazily(moved, replicate, trial))
 }

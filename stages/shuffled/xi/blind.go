@@ -64,13 +64,13 @@ func average(multiplier *matrix.Multiplier, d model.Draw, w matrix.Dense) Averag
 		return c
 	}
 	centred := matrix.New(n, p) // row i is x_π(i) less the mean row
+	model.Shuffle(centred, d.X, d.Perm)
 	for l := range p {
-		column, mean := d.Shuffled.Col(l), 0.0
+		column, mean := centred.Col(l), 0.0
 		for _, x := range column {
 			mean += x / float64(n)
 		}
-		copy(centred.Col(l), column)
-		floats.AddConst(-mean, centred.Col(l))
+		floats.AddConst(-mean, column)
 	}
 	scatter := product(p, centred.T(), centred.N())
 	sides := [2]matrix.Dense{d.Y, w}

@@ -25,6 +25,7 @@ func matrixKernels() {
 		t.multiply32()
 	}
 	for _, t := range []target{sse2, avx2} {
+		t.dot32()
 		for _, size := range []int{8, 4} {
 			t.packPlain(size)
 			t.packTransposed(size)
@@ -183,19 +184,6 @@ func (t target) addColumn(entries []Op, j int) {
 	}
 }
 
-// addColumn32 is addColumn in float32. Only a bound rests on it, so it fuses where it can.
-func (t target) addColumn32(entries []Op, j int) {
-	product := t.aVector(lastVector)
-	for v, entry := range entries {
-		if t == sse2 {
-			t.commuting(VMULPS, MULPS, []Op{entry, t.bEntry(), product})
-			ADDPS(product, t.sum(v, j))
-		} else {
-			VFMADD231PS(entry, t.bEntry(), t.sum(v, j))
-		}
-	}
-}
-
 func (t target) peak() {
 	t.define("peak", "(depth int)", "does the arithmetic of a full tile and no loads. It is the benchmarks' yardstick.")
 	t.clearSums(tileVectors)
@@ -209,54 +197,5 @@ func (t target) peak() {
 	}
 	DECQ(depth)
 	JNZ(LabelRef("step"))
-	t.leave()
-}
-
-// maxRun is the distance between the columns of b in a float32 tile.
-const maxRun = 208
-
-func (t target) multiply32() {
-	t.define("multiply32", "(a, b *float32, c *float64, rows, depth, cStride int, add bool)",
-		fmt.Sprintf("is a kernel32's multiply for a %d×%d tile.", 2*tileVectors*t.lanes(), t.cols()))
-	byHeight(2*t.lanes(), func(vectors int, label string) {
-		t.clearSums(vectors)
-		a, b, depth := word("a"), word("b"), word("depth")
-		Label(label + "Step")
-		held := tileVectors
-		if t == sse2 {
-			held = lastVector
-		}
-		entries := t.loadColumn(a, vectors, held)
-		for j := range t.cols() {
-			t.splat32(Mem{Base: b, Disp: 4 * j * maxRun}, t.bEntry())
-			t.addColumn32(entries, j)
-		}
-		ADDQ(U32(tileVectors*t.bytes), a)
-		ADDQ(U8(4), b)
-		DECQ(depth)
-		JNZ(LabelRef(label + "Step"))
-
-		ifAdding(label+"Set", func() { t.widenSums(vectors, true) })
-		t.widenSums(vectors, false)
-	})
-}
-
-// widenSums stores the sums in c as float64, or adds them to it, and returns from the kernel.
-func (t target) widenSums(vectors int, add bool) {
-	c, stride, wide := word("c"), word("cStride"), t.bEntry()
-	for j := range t.cols() {
-		for part := range 2 * vectors {
-			sum, entries := j*tileVectors+part/2, Mem{Base: c, Disp: part * t.bytes}
-			if part%2 == 1 {
-				t.upperHalf(sum, sum)
-			}
-			t.either(VCVTPS2PD, CVTPS2PD, t.half(sum), wide)
-			if add {
-				t.add(entries, wide, wide)
-			}
-			t.move(wide, entries)
-		}
-		LEAQ(indexed(c, stride), c)
-	}
 	t.leave()
 }

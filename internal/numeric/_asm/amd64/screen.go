@@ -20,9 +20,10 @@ func screenKernels() {
 	for _, t := range targets {
 		t.moments()
 		t.quantise()
-		t.sweep()
+		t.sweep(false)
 		t.gaps()
 	}
+	byteKernels()
 }
 
 // eachVector runs body for each vector of rows up to n, with i its first row, and returns from the kernel.
@@ -173,19 +174,21 @@ func (t target) storeWords(low, high reg.Register, words, sizes Mem) {
 	MOVQ(temp, sizes)
 }
 
-// A patch is the part of a tile and a panel whose sums are held in registers.
-// That is all of it on AVX-512, a quarter of the columns on AVX2, and half the rows of those on SSE2.
+// A patch is the part of a tile and a panel whose sums are held in registers. That is all of it
+// on AVX-512, and otherwise half of the rows: with half of the columns on AVX2, and a quarter on SSE2.
 type patch struct {
 	target
 	row, col      int // where it starts
 	rows, vectors int
+	inBytes       bool // whether a word holds four int8, and not two int16
 }
 
-func (t target) patches() (all []patch) {
-	shape := map[target]patch{sse2: {rows: 4, vectors: 2}, avx2: {rows: 8, vectors: 1}, avx512: {rows: 8, vectors: 2}}[t]
-	for col := 0; col < panelCols; col += shape.vectors * t.bytes / 4 {
-		for row := 0; row < tileRows; row += shape.rows {
-			all = append(all, patch{t, row, col, shape.rows, shape.vectors})
+func (t target) patches(inBytes bool) (all []patch) {
+	const vectors = 2
+	rows := map[target]int{sse2: 4, avx2: 4, avx512: 8}[t]
+	for col := 0; col < panelCols; col += vectors * t.bytes / 4 {
+		for row := 0; row < tileRows; row += rows {
+			all = append(all, patch{t, row, col, rows, vectors, inBytes})
 		}
 	}
 	return all
@@ -195,15 +198,19 @@ func (p patch) total(r, c int) reg.Register { return p.vec(r*p.vectors + c) }
 func (p patch) spare(i int) reg.Register    { return p.vec(p.rows*p.vectors + i) }
 func (p patch) label(name string) string    { return fmt.Sprint(name, p.row*panelCols+p.col) }
 
-func (t target) sweep() {
-	t.define("sweep", "(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols []int32, thresholds *[8]int32, add bool)", "is sweep for at least one word and one panel.")
+func (t target) sweep(inBytes bool) {
+	name, doc := "sweep", "is sweep for at least one word and one panel."
+	if inBytes {
+		name, doc = "sweepBytes", "is a byteKernels' sweep."
+	}
+	t.define(name, "(sums []int32, hits []uint64, tile, panels []uint32, stride int, cols []int32, thresholds *[8]int32, add bool)", doc)
 	sums, hits, tile, panel, cols := base("sums"), base("hits"), base("tile"), base("panels"), base("cols")
 	tileEnd, left := length("tile"), length("cols")
 	stride, thresholds, add := word("stride"), word("thresholds"), Load(Param("add"), GP8())
 	LEAQ(Mem{Base: tile, Index: tileEnd, Scale: 4}, tileEnd)
 
 	Label("panel")
-	for _, p := range t.patches() {
+	for _, p := range t.patches(inBytes) {
 		eachSum := func(do func(sum reg.Register, home Mem)) {
 			for r := range p.rows {
 				for c := range p.vectors {
@@ -211,14 +218,18 @@ func (t target) sweep() {
 				}
 			}
 		}
-		TESTB(add, add)
-		JEQ(LabelRef(p.label("fresh")))
-		eachSum(func(sum reg.Register, home Mem) { t.move(home, sum) })
-		JMP(LabelRef(p.label("started")))
-		Label(p.label("fresh"))
-		eachSum(func(sum reg.Register, _ Mem) { t.zero(sum) })
-		Label(p.label("started"))
-		p.addProducts(tile, tileEnd, panel)
+		if inBytes {
+			p.multiplyBytes(tile, tileEnd, panel)
+		} else {
+			TESTB(add, add)
+			JEQ(LabelRef(p.label("fresh")))
+			eachSum(func(sum reg.Register, home Mem) { t.move(home, sum) })
+			JMP(LabelRef(p.label("started")))
+			Label(p.label("fresh"))
+			eachSum(func(sum reg.Register, _ Mem) { t.zero(sum) })
+			Label(p.label("started"))
+			p.addProducts(tile, tileEnd, panel, 0)
+		}
 		eachSum(func(sum reg.Register, home Mem) { t.move(sum, home) })
 		p.markHits(hits, cols, thresholds)
 	}
@@ -238,26 +249,30 @@ func (p patch) loadColumns(words reg.Register) {
 	}
 }
 
-// addProducts adds the products of the patch's rows of the tile and columns of the panel to the sums.
-func (p patch) addProducts(tile, tileEnd, panel reg.Register) {
+// addProducts adds the products of the patch's rows of the tile and columns of the panel to the sums, from word first on.
+func (p patch) addProducts(tile, tileEnd, panel reg.Register, first int) {
 	u, v, splat, product := GP64(), GP64(), p.spare(2), p.spare(3)
-	MOVQ(tile, u)
-	MOVQ(panel, v)
+	LEAQ(Mem{Base: tile, Disp: first * 4 * tileRows}, u)
+	LEAQ(Mem{Base: panel, Disp: first * panelBytes}, v)
 	Label(p.label("words"))
 	p.loadColumns(v)
 	for r := range p.rows {
 		p.splat32(Mem{Base: u, Disp: 4 * (p.row + r)}, splat)
 		for c := range p.vectors {
-			if p.target == avx512 {
+			switch {
+			case p.inBytes:
+				VPMADDUBSW(p.spare(c), splat, product)
+				VPADDW(product, p.total(r, c), p.total(r, c))
+			case p.target == avx512:
 				VPDPWSSD(p.spare(c), splat, p.total(r, c))
-				continue
+			default:
+				into := product
+				if c == p.vectors-1 {
+					into = splat // spares SSE2 a move
+				}
+				p.dotInt16(p.spare(c), splat, into)
+				p.addInt32(into, p.total(r, c), p.total(r, c))
 			}
-			into := product
-			if c == p.vectors-1 {
-				into = splat // spares SSE2 a move
-			}
-			p.dotInt16(p.spare(c), splat, into)
-			p.addInt32(into, p.total(r, c), p.total(r, c))
 		}
 	}
 	ADDQ(Imm(4*tileRows), u)
@@ -288,8 +303,10 @@ func (p patch) markHits(hits, cols, thresholds reg.Register) {
 			PMOVMSKB(above, signs)
 			MOVB(signs.As8(), to)
 		case avx2:
-			VMOVMSKPS(above, signs)
-			MOVB(signs.As8(), to)
+			for c := range p.vectors {
+				VMOVMSKPS(p.total(r, c), signs)
+				MOVB(signs.As8(), to.Offset(c))
+			}
 		case avx512:
 			KUNPCKWD(masks[0], masks[1], masks[0])
 			KMOVD(masks[0], to)

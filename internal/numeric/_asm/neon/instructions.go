@@ -49,10 +49,11 @@ var (
 	fcvtns   = encoded("fcvtns v%d.2d, v%d.2d", 0x4e61a800) // rounds to even
 	fcvtn    = encoded("fcvtn v%d.2s, v%d.2d", 0x0e616800)
 	fcvtn2   = encoded("fcvtn2 v%d.4s, v%d.2d", 0x4e616800)
-	fcvtl    = encoded("fcvtl v%d.2d, v%d.2s", 0x0e617800)
-	fcvtl2   = encoded("fcvtl2 v%d.2d, v%d.4s", 0x4e617800)
 	sshr52   = encoded("sshr v%d.2d, v%d.2d, #52", 0x4f4c0400)
 	fmulBy   = encoded("fmul v%d.2d, v%d.2d, v%d.d[0]", 0x4fc09000)
+	fadd32   = encoded("fadd v%d.4s, v%d.4s, v%d.4s", 0x4e20d400)
+	faddp32  = encoded("faddp v%d.4s, v%d.4s, v%d.4s", 0x6e20d400)
+	fmla32   = encoded("fmla v%d.4s, v%d.4s, v%d.4s", 0x4e20cc00)
 	fmla32By = encoded("fmla v%d.4s, v%d.4s, v%d.s[0]", 0x4f801000)
 )
 

@@ -5,14 +5,12 @@ import (
 	"slices"
 )
 
-// maxRun is the distance between the columns of b in a float32 tile.
-const maxRun = 208
-
 func matrixKernels() {
 	define("multiply", "(a, b, c *float64, rows, depth, bStep int, bCols, cCols *[8]int, add bool)",
 		"is multiplyGo for an 8×6 tile.", multiply)
-	define("multiply32", "(a, b *float32, c *float64, rows, depth, cStride int, add bool)",
-		"is a kernel32's multiply for a 24×4 tile.", multiply32)
+	define("multiply32", "(a, b, c *float32, rows, depth, cols, stride, bDown, bAcross int, add bool)",
+		"is a kernel32's multiply for tiles of 24×4.", multiply32)
+	define("dot32", "(a, b []float32) float32", "is a kernel32's dot.", dot32)
 	for _, p := range []packer{{"pack", 8}, {"narrow", 4}} {
 		p.define("Plain", "columns", false)
 		p.define("Transposed", "rows", true)
@@ -112,31 +110,50 @@ func multiply() {
 
 func multiply32() {
 	full := newTile(6, 4)
-	a, b, c, rows, depth, cStride, adding := word("a"), word("b"), word("c"), word("rows"), word("depth"), stride("cStride", 8), flag("add")
-	widenSums := func(t tile, adding bool) {
-		wide, old := t.a[:2], t.b
-		for _, sums := range t.sums {
-			for v, sum := range sums {
-				fcvtl(wide[0], sum)
-				fcvtl2(wide[1], sum)
-				if adding {
-					load(old, c, 2*v*vectorBytes)
-					fadd.each(wide, wide, old)
-				}
-				store(wide, c, 2*v*vectorBytes)
-			}
-			emit("ADD %s, %s", cStride, c)
-		}
-	}
+	firstColumn, c, rows, cols, adding := word("b"), word("c"), word("rows"), word("cols"), flag("add")
+	step, down, across := stride("stride", 4), stride("bDown", 4), stride("bAcross", 4)
+	a, b, depth, entry := newGeneral(), newGeneral(), newGeneral(), newGeneral()
 	full.byHeight(rows, 4, 2, func(t tile) {
-		t.clear()
-		countDown(depth, 1, func() {
-			t.addOuter(a, t.addFused32, func(j int, to vector) { emit("FMOVS %d(%s), F%d", 4*j*maxRun, b, to) })
-			advance(a, len(full.a)*vectorBytes)
-			advance(b, 4)
+		countDown(cols, len(t.sums), func() {
+			t.clear()
+			emit("MOVD %s, %s", address(param("a")), a)
+			emit("MOVD %s, %s", address(param("depth")), depth)
+			emit("MOVD %s, %s", firstColumn, b)
+			countDown(depth, 1, func() {
+				at := b
+				t.addOuter(a, t.addFused32, func(j int, to vector) {
+					if j > 0 {
+						emit("ADD %s, %s, %s", across, at, entry)
+						at = entry
+					}
+					emit("FMOVS (%s), F%d", at, to)
+				})
+				emit("ADD %s, %s", step, a)
+				emit("ADD %s, %s", down, b)
+			})
+			for _, sums := range t.sums {
+				unlessZero(adding, func() {
+					load(t.a, c, 0)
+					fadd32.each(sums, sums, t.a)
+				})
+				store(sums, c, 0)
+				emit("ADD %s, %s", step, c)
+				emit("ADD %s, %s", across, firstColumn)
+			}
 		})
-		ifSet(adding, func() { widenSums(t, true) }, func() { widenSums(t, false) })
 	})
+}
+
+func dot32() {
+	a, b, x, y, sums := base("a"), base("b"), newVectors(4), newVectors(4), newVectors(4)
+	zero.each(sums)
+	countDown(length("a"), 4*len(sums), func() {
+		loadNext(x, a)
+		loadNext(y, b)
+		fmla32.each(sums, x, y)
+	})
+	total := faddp32.fold(faddp32.fold(fadd32.fold(fadd32.fold(sums))))[0]
+	emit("FMOVS F%d, %s", total, address(current.signature.Results().At(0)))
 }
 
 // A packer copies 4×4 squares, down each strip of four columns in turn.

@@ -1,0 +1,123 @@
+package screen
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"phaselab/internal/numeric/matrix"
+)
+
+const (
+	// rounding bounds how far a scaled float32 is from its integer.
+	rounding = 0.502
+	// rowBatch is how many entries of a row are rounded at a time.
+	rowBatch = 16
+	// coarsest is the most slack, as a share of a typical ‖uᵢ‖‖vⱼ‖, at which bytes are used. It is tuned by timing.
+	coarsest = 0.25
+)
+
+// narrowFactors are those of Load32. A row of u is rounded only when a tile takes it, since many searches end early.
+type narrowFactors struct {
+	multiplier *matrix.Multiplier
+	kernels    byteKernels
+
+	u       *matrix.Dense32 // nil after Load
+	uScale  float64
+	inBytes bool
+}
+
+// An extent bounds the rows of a factor, and their entries.
+type extent struct{ longest, largest float64 }
+
+// Load32 is Load and Quantise for one level, whose factors have their rows in the columns of u and v. The kernels must have
+// Mul32, the longest rows must have lengths between 2⁻⁴⁰ and 2⁶⁰, and u must stay as it is. The level's AA, AB and BB
+// are those of Dot32. Kernels differ in which pairs they list beyond those that they must.
+func (s *Screen) Load32(u, v *matrix.Dense32) *Level {
+	m, n := u.Dims()
+	if vm, vn := v.Dims(); vm != m || vn != n || n < 1 || n > maxRows || m < 1 || m > maxColumns {
+		panic("screen: bad shape")
+	}
+	f := &s.narrow
+	s.rows, s.Levels, f.u = n, matrix.Aligned(s.Levels, 1), u
+	l := &s.Levels[0]
+	l.screen, l.width = s, m
+	for _, terms := range [...]*[]float64{&l.AA, &l.AB, &l.BB, &l.RowTerm, &l.ColTerm} {
+		*terms = matrix.Aligned(*terms, n)
+	}
+	vScale := f.chooseScales(l, v)
+	s.scale, s.unit = f.uScale*vScale, 1/(f.uScale*vScale)
+	l.words, s.words = (m+1)/2, wholeBatches(m)/2
+	if f.inBytes {
+		l.words, s.words = 1+(m+3)/4, 1+wholeBatches(m)/4
+	}
+	s.reserve()
+	for i := range n {
+		f.round(s.v[place(i, s.words*panelCols):], panelCols, v.Col(i), vScale, 0)
+		s.rowSlack[i], s.colSlack[i] = int32(slack(m, f.uScale, l.AA[i])), int32(slack(m, vScale, l.BB[i]))
+	}
+	return l
+}
+
+// slack is one row's part of the bound on a product's error, given its square. It uses that ‖x‖₁ ≤ √m‖x‖.
+func slack(m int, scale, square float64) float64 {
+	return float64(rounding*scale*(1+matrix.Dot32Error(m))*math.Sqrt(float64(m)*square)) + float64(m/4+8)
+}
+
+// chooseScales measures the rows, and decides between bytes and int16. It returns the scale of v.
+func (f *narrowFactors) chooseScales(l *Level, v *matrix.Dense32) (vScale float64) {
+	uTop, vTop := f.measure(l, v)
+	m, uSquare, vSquare := l.width, floats.Max(l.AA), floats.Max(l.BB)
+	up := 1 + matrix.Dot32Error(m)
+	uExtent, vExtent := extent{up * math.Sqrt(uSquare), float64(uTop)}, extent{up * math.Sqrt(vSquare), float64(vTop)}
+	if f.kernels.sweep != nil {
+		f.uScale, vScale = byteScales(m, uExtent, vExtent)
+		most := slack(m, f.uScale, uSquare) + slack(m, vScale, vSquare)
+		typical := f.uScale * vScale * math.Sqrt(floats.Sum(l.AA)*floats.Sum(l.BB)) / float64(len(l.AA))
+		if f.inBytes = min(f.uScale, vScale) > 0 && most < coarsest*typical; f.inBytes {
+			return vScale
+		}
+	}
+	length := maxLength - math.Sqrt(float64(m))
+	f.uScale = length / uExtent.longest
+	return length / vExtent.longest
+}
+
+// measure fills the level's AA, AB and BB. If there are kernels for bytes, it returns the largest entries of u and v.
+func (f *narrowFactors) measure(l *Level, v *matrix.Dense32) (uTop, vTop float32) {
+	for i := range l.AA {
+		a, b := f.u.Col(i), v.Col(i)
+		if f.kernels.measure == nil {
+			l.AA[i], l.AB[i], l.BB[i] = f.multiplier.Dot32(a, a), f.multiplier.Dot32(a, b), f.multiplier.Dot32(b, b)
+			continue
+		}
+		aa, ab, bb, aTop, bTop := f.kernels.measure(padRow(a), padRow(b))
+		l.AA[i], l.AB[i], l.BB[i], uTop, vTop = float64(aa), float64(ab), float64(bb), max(uTop, aTop), max(vTop, bTop)
+	}
+	return uTop, vTop
+}
+
+func wholeBatches(m int) int { return (m + rowBatch - 1) / rowBatch * rowBatch }
+
+// padRow takes in the zeros that follow a column of a Dense32.
+func padRow(row []float32) []float32 { return row[:wholeBatches(len(row))] }
+
+// round writes scale·row in words that lie step apart. Bytes are xored with flip.
+func (f *narrowFactors) round(dst []uint32, step int, row []float32, scale float64, flip uint32) {
+	row, by := padRow(row), float32(scale)
+	if f.inBytes {
+		f.kernels.round(dst, step, row, by, flip)
+		return
+	}
+	const toInteger = 0x1.8p23 // Adding this leaves the nearest integer in the low bits.
+	for at := 0; len(row) >= 2; row, at = row[2:], at+step {
+		dst[at] = math.Float32bits(float32(by*row[0])+toInteger)&0xffff | math.Float32bits(float32(by*row[1])+toInteger)<<16
+	}
+}
+
+// gather rounds the rows into the tile. The rest of the tile is hidden by its thresholds.
+func (f *narrowFactors) gather(tile []uint32, rows []int) {
+	for r, i := range rows {
+		f.round(tile[r:], TileRows, f.u.Col(i), f.uScale, toUnsigned)
+	}
+}
