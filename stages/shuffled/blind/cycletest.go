@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/linalg"
 	"phaselab/internal/numeric/matrix"
 	"phaselab/internal/numeric/screen"
 	"phaselab/stages/shuffled/model"
@@ -30,10 +31,10 @@ type cycleTest struct {
 
 func newCycleTest(set isa.Set, n, p int) *cycleTest {
 	t := &cycleTest{
-		search: &search{multiplier: matrix.NewMultiplier(set), screen: screen.New(set), order: newSearchOrder(n)},
+		search: &search{work: linalg.New(set), screen: screen.New(set), order: newSearchOrder(n)},
 		ones:   slices.Repeat([]float64{1}, p),
 	}
-	if t.multiplier.HasMul32() && p >= leastFloat32 {
+	if t.work.HasMul32() && p >= leastFloat32 {
 		t.rough = newRoughTest(t.search, n, p)
 	}
 	return t
@@ -45,7 +46,7 @@ func (t *cycleTest) recovers(d model.LazyDraw) bool {
 			return recovered
 		}
 	}
-	fit(t.multiplier, &t.estimate, &t.u, d.X, d.Y())
+	fit(t.work.Multiplier, &t.estimate, &t.u, d.X, d.Y())
 	t.v.Resize(d.X.Rows, d.X.Cols)
 	model.Shuffle(t.v, d.X, d.Perm)
 	copy(t.order.staying, t.load(d.X).AB)

@@ -33,7 +33,7 @@ func TestRowsKeepTheirBounds(t *testing.T) {
 			test.recovers(d)
 			u := product(product(d.Y().N(), d.Y().T(), law.N, law.N).N(), d.X.N(), law.N, law.P)
 			for i, bound := range test.errors {
-				rough, exact := test.fit.u.Col(i), test.exact.of(test.multiplier, d, []int{0, i})
+				rough, exact := test.fit.u.Col(i), test.exact.of(test.work.Multiplier, d, []int{0, i})
 				if gap := distance(u, i, func(l int) float64 { return float64(rough[l]) }); !(gap < bound) {
 					t.Fatalf("%s, %+v: row %d is off by %v, and its bound is %v", set, law, i, gap, bound)
 				}

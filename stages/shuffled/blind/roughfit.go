@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"phaselab/internal/numeric/linalg"
 	"phaselab/internal/numeric/matrix"
 	"phaselab/stages/shuffled/model"
 )
@@ -20,7 +21,7 @@ const (
 // It is formed as L·G·(LᵀX). With noise, L = Y and G = I. Without, L = V and G = BBᵀ, so that Y is never needed.
 // The matrices are stored transposed, which makes each row of the data contiguous.
 type roughFit struct {
-	multiplier *matrix.Multiplier
+	work       *linalg.Workspace
 	x, v, y, u matrix.Dense32
 	left       *matrix.Dense32 // L
 
@@ -33,7 +34,7 @@ type roughFit struct {
 }
 
 func (f *roughFit) form(d model.LazyDraw) {
-	m := f.multiplier
+	m := f.work
 	m.Narrow(&f.x, d.X.T())
 	f.v.Resize(f.x.Dims())
 	for i, j := range d.Perm {
@@ -77,9 +78,9 @@ func (f *roughFit) weigh(diagonal []float64) {
 // mix returns LᵀX multiplied by the G of a full B.
 func (f *roughFit) mix(b matrix.Dense) *matrix.Dense32 {
 	f.gram.Resize(b.Rows, b.Rows)
-	f.multiplier.Mul(f.gram, b.N(), b.T())
-	f.multiplier.Narrow(&f.gram32, f.gram.N())
-	f.multiplier.Mul32(&f.middle, &f.cross, &f.gram32, matrix.Plain, runOfColumns)
+	f.work.Gram(f.gram, b.N())
+	f.work.Narrow(&f.gram32, f.gram.N())
+	f.work.Mul32(&f.middle, &f.cross, &f.gram32, matrix.Plain, runOfColumns)
 	f.stretch = 0
 	for l := range f.gram.Cols {
 		f.stretch = max(f.stretch, floats.Norm(f.gram.Col(l), 1)) // by Gershgorin's theorem
@@ -99,7 +100,7 @@ func (f *roughFit) norm(a *matrix.Dense32) float64 {
 	rows, cols := a.Dims()
 	square := 0.0
 	for l := range cols {
-		square += f.multiplier.Dot32(a.Col(l), a.Col(l))
+		square += f.work.Dot32(a.Col(l), a.Col(l))
 	}
 	return length(square, rows)
 }
@@ -124,7 +125,7 @@ func (f *roughFit) bound(errors, vLength []float64, perm []int) (inRange bool) {
 		left := vLength[i]
 		if f.left != &f.v {
 			row := f.left.Col(i)
-			left = length(f.multiplier.Dot32(row, row), len(row))
+			left = length(f.work.Dot32(row, row), len(row))
 		}
 		if !(left > shortestRow && x > shortestRow && left < longestRow && x < longestRow) {
 			return false

@@ -45,7 +45,7 @@ const (
 
 func newRoughTest(s *search, n, p int) *roughTest {
 	t := &roughTest{
-		search: s, fit: roughFit{multiplier: s.multiplier},
+		search: s, fit: roughFit{work: s.work},
 		rows: make([]roughRow, n), vLength: make([]float64, n), errors: make([]float64, n),
 	}
 	t.refined.Resize(p, n/refinedShare)
@@ -87,7 +87,7 @@ func (t *roughTest) measure(level *screen.Level, perm []int) bool {
 	for i := range t.rows {
 		t.rows[i] = roughRow{own: level.AB[i], err: t.errors[i] + dotError(level.AA[i], p), slot: unrefined}
 		if perm[i] != i {
-			t.order.staying[i] = t.multiplier.Dot32(t.fit.u.Col(i), t.fit.x.Col(i))
+			t.order.staying[i] = t.work.Dot32(t.fit.u.Col(i), t.fit.x.Col(i))
 		}
 	}
 	return true
@@ -110,14 +110,14 @@ func (t *roughTest) refine(nodes []int, d model.LazyDraw) bool {
 		return false
 	}
 	for batch := range slices.Chunk(nodes, exactBatch) {
-		exact := t.exact.of(t.multiplier, d, batch)
+		exact := t.exact.of(t.work.Multiplier, d, batch)
 		for k, i := range batch {
 			u := t.refined.Col(t.used)
 			for l := range u {
 				u[l] = float32(exact.At(k, l))
 			}
-			err := float64(refinedError*t.errors[i]) + dotError(t.multiplier.Dot32(u, u), len(u))
-			t.rows[i] = roughRow{own: t.multiplier.Dot32(u, t.fit.v.Col(i)), err: err, slot: t.used}
+			err := float64(refinedError*t.errors[i]) + dotError(t.work.Dot32(u, u), len(u))
+			t.rows[i] = roughRow{own: t.work.Dot32(u, t.fit.v.Col(i)), err: err, slot: t.used}
 			t.used++
 		}
 	}
@@ -134,5 +134,5 @@ func (t *roughTest) cost(i, j int) float64 {
 		u = t.refined.Col(row.slot)
 	}
 	doubt := t.errorSign * row.err * (t.vLength[i] + t.vLength[j])
-	return row.own - t.multiplier.Dot32(u, t.fit.v.Col(j)) + (t.level.ColTerm[j] - t.level.ColTerm[i]) + float64(doubt)
+	return row.own - t.work.Dot32(u, t.fit.v.Col(j)) + (t.level.ColTerm[j] - t.level.ColTerm[i]) + float64(doubt)
 }

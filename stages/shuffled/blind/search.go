@@ -4,7 +4,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"phaselab/internal/numeric/cycle"
-	"phaselab/internal/numeric/matrix"
+	"phaselab/internal/numeric/linalg"
 	"phaselab/internal/numeric/screen"
 )
 
@@ -13,11 +13,11 @@ const reach = 0.12
 
 // A search is what the tests in the two precisions share.
 type search struct {
-	multiplier *matrix.Multiplier
-	screen     *screen.Screen
-	level      *screen.Level
-	finder     cycle.Finder
-	order      searchOrder
+	work   *linalg.Workspace
+	screen *screen.Screen
+	level  *screen.Level
+	finder cycle.Finder
+	order  searchOrder
 }
 
 // begin takes the level of U and V, and how much less than the level says an arc from each row may cost.
