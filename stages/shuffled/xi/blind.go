@@ -5,11 +5,9 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"phaselab/internal/numeric/isa"
+	"phaselab/internal/numeric/linalg"
 	"phaselab/internal/numeric/matrix"
-	"phaselab/internal/numeric/vector"
 	"phaselab/pipeline/random"
 	"phaselab/stages/shuffled/model"
 )
@@ -31,14 +29,14 @@ type Averages struct {
 
 // Run returns the averages of each draw.
 func (b Blind) Run(ctx context.Context) ([]Averages, error) {
-	multiplier, all := matrix.NewMultiplier(isa.Default()), make([]Averages, b.Draws)
+	averager, all := averager{Workspace: linalg.New(isa.Default())}, make([]Averages, b.Draws)
 	draw := b.source()
 	for t := range all {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		d, w := draw(t)
-		all[t] = average(multiplier, d, w)
+		all[t] = averager.average(d, w)
 		all[t].scale(b.units())
 	}
 	return all, nil
@@ -52,51 +50,6 @@ func (b Blind) source() func(trial int) (model.Draw, matrix.Dense) {
 		model.Gauss.Fill(random.Default(), random.NewKey(b.Seed).Named("xi").At(b.N).At(trial), w)
 		return source.Draw(b.Moved, 0, trial), w
 	}
-}
-
-// average uses that each part is uᵢ·(x_π(i) − xⱼ) for some uᵢ, so that the average over j
-// needs only the mean and the scatter of X's rows.
-func average(multiplier *matrix.Multiplier, d model.Draw, w matrix.Dense) Averages {
-	n, p := d.X.Rows, d.X.Cols
-	product := func(rows int, a, b matrix.Operand) matrix.Dense {
-		c := matrix.New(rows, p)
-		multiplier.Mul(c, a, b)
-		return c
-	}
-	centred := matrix.New(n, p) // row i is x_π(i) less the mean row
-	model.Shuffle(centred, d.X, d.Perm)
-	for l := range p {
-		column, mean := centred.Col(l), 0.0
-		for _, x := range column {
-			mean += x / float64(n)
-		}
-		floats.AddConst(-mean, column)
-	}
-	scatter := product(p, centred.T(), centred.N())
-	sides := [2]matrix.Dense{d.Y, w}
-	estimates := [2]matrix.Dense{product(w.Cols, d.Y.T(), d.X.N()), product(w.Cols, w.T(), d.X.N())}
-
-	var a Averages
-	var u [4]matrix.Dense
-	var rowMeans [4][]float64
-	for c := range u {
-		u[c], rowMeans[c] = product(n, sides[c/2].N(), estimates[c%2].N()), make([]float64, n)
-		for l := range p {
-			x := centred.Col(l)
-			for i, entry := range u[c].Col(l) {
-				rowMeans[c][i] += float64(entry * x[i])
-			}
-		}
-		for _, mean := range rowMeans[c] {
-			a.Mean[c] += mean / float64(n)
-		}
-		spread := product(n, u[c].N(), scatter.N())
-		for e := range c + 1 {
-			a.Product[c][e] = (vector.Dot(rowMeans[c], rowMeans[e]) + vector.Dot(spread.Data, u[e].Data)/float64(n)) / float64(n)
-			a.Product[e][c] = a.Product[c][e]
-		}
-	}
-	return a
 }
 
 // units returns what each part is divided by.
@@ -116,9 +69,9 @@ func (a *Averages) scale(units [4]float64) {
 	}
 }
 
-// Seconds estimates the time on one core, which goes into eleven products.
+// Seconds estimates the time on one core, which goes into products.
 func (b Blind) Seconds() float64 {
-	return 1e-9 * float64(b.Draws) * float64(b.N) * float64(b.P) * float64(max(b.P, b.M))
+	return 4e-10 * float64(b.Draws) * float64(b.N) * float64(b.P) * float64(max(b.P, b.M))
 }
 
 // Units returns the number of draws.
