@@ -1,5 +1,7 @@
 package matrix
 
+import "math"
+
 // pad32 is a multiple of every kernel's float32 lanes and tile width.
 const pad32 = 16
 
@@ -46,4 +48,9 @@ func (m *Multiplier) Dot32(a, b []float32) float64 {
 }
 
 // Dot32Error bounds the error of Dot32, which has at least eight sums and then adds those in pairs.
-func Dot32Error(length int) float64 { return float64(length/8+8) * Rounding32 }
+func Dot32Error(entries int) float64 { return float64(float64(entries/8+8) * Rounding32) }
+
+// Length32 bounds the length of a column of so many entries, given its square by Dot32.
+func Length32(square float64, entries int) float64 {
+	return float64((1 + Dot32Error(entries)) * math.Sqrt(square))
+}

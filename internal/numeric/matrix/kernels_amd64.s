@@ -2397,9 +2397,9 @@ loop:
 	ADDPS  X3, X1
 	ADDPS  X4, X2
 	ADDPS  X2, X1
-	PSHUFD $0x0e, X1, X0
+	PSHUFD $0xb1, X1, X0
 	ADDPS  X0, X1
-	PSHUFD $0x01, X1, X0
+	PSHUFD $0x4e, X1, X0
 	ADDPS  X0, X1
 	MOVSS  X1, ret+48(FP)
 	RET
@@ -2585,9 +2585,9 @@ loop:
 	VADDPS       Y2, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X0
 	VADDPS       X0, X1, X1
-	VPSHUFD      $0x0e, X1, X0
+	VPSHUFD      $0xb1, X1, X0
 	VADDPS       X0, X1, X1
-	VPSHUFD      $0x01, X1, X0
+	VPSHUFD      $0x4e, X1, X0
 	VADDPS       X0, X1, X1
 	VZEROUPPER
 	MOVSS        X1, ret+48(FP)

@@ -80,4 +80,4 @@ func roundBytesAVX2(dst []uint32, step int, row []float32, scale float32, flip u
 // measureAVX2 is a byteKernels' measure.
 //
 //go:noescape
-func measureAVX2(a []float32, b []float32) (aa float32, ab float32, bb float32, aTop float32, bTop float32)
+func measureAVX2(a []float32, b []float32, tops *[4]float32) (aa float32, ab float32, bb float32)

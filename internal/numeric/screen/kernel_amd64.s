@@ -2638,7 +2638,7 @@ loop:
 	VZEROUPPER
 	RET
 
-// func measureAVX2(a []float32, b []float32) (aa float32, ab float32, bb float32, aTop float32, bTop float32)
+// func measureAVX2(a []float32, b []float32, tops *[4]float32) (aa float32, ab float32, bb float32)
 // Requires: AVX, FMA3, SSE
 TEXT ·measureAVX2(SB), NOSPLIT, $0-68
 	MOVQ         a_base+0(FP), AX
@@ -2679,45 +2679,56 @@ loop:
 	ADDQ         $0x40, CX
 	SUBQ         $0x10, DX
 	JG           loop
-	VADDPS       Y4, Y3, Y3
-	VEXTRACTF128 $0x01, Y3, X0
-	VADDPS       X0, X3, X3
-	VPSHUFD      $0x0e, X3, X0
-	VADDPS       X0, X3, X3
-	VPSHUFD      $0x01, X3, X0
-	VADDPS       X0, X3, X3
-	VADDPS       Y6, Y5, Y5
-	VEXTRACTF128 $0x01, Y5, X0
-	VADDPS       X0, X5, X5
-	VPSHUFD      $0x0e, X5, X0
-	VADDPS       X0, X5, X5
-	VPSHUFD      $0x01, X5, X0
-	VADDPS       X0, X5, X5
-	VADDPS       Y8, Y7, Y7
-	VEXTRACTF128 $0x01, Y7, X0
-	VADDPS       X0, X7, X7
-	VPSHUFD      $0x0e, X7, X0
-	VADDPS       X0, X7, X7
-	VPSHUFD      $0x01, X7, X0
-	VADDPS       X0, X7, X7
+	MOVQ         tops+48(FP), AX
 	VMAXPS       Y10, Y9, Y9
 	VEXTRACTF128 $0x01, Y9, X0
 	VMAXPS       X0, X9, X9
-	VPSHUFD      $0x0e, X9, X0
+	VPSHUFD      $0xb1, X9, X0
 	VMAXPS       X0, X9, X9
-	VPSHUFD      $0x01, X9, X0
+	VPSHUFD      $0x4e, X9, X0
 	VMAXPS       X0, X9, X9
+	VMAXSS       (AX), X9, X9
+	VMOVSS       X9, (AX)
+	VADDPS       Y4, Y3, Y3
+	VEXTRACTF128 $0x01, Y3, X0
+	VADDPS       X0, X3, X3
+	VPSHUFD      $0xb1, X3, X0
+	VADDPS       X0, X3, X3
+	VPSHUFD      $0x4e, X3, X0
+	VMAXPS       X0, X3, X9
+	VMAXSS       4(AX), X9, X9
+	VMOVSS       X9, 4(AX)
+	VPSHUFD      $0x4e, X3, X0
+	VADDPS       X0, X3, X3
 	VMAXPS       Y12, Y11, Y11
 	VEXTRACTF128 $0x01, Y11, X0
 	VMAXPS       X0, X11, X11
-	VPSHUFD      $0x0e, X11, X0
+	VPSHUFD      $0xb1, X11, X0
 	VMAXPS       X0, X11, X11
-	VPSHUFD      $0x01, X11, X0
+	VPSHUFD      $0x4e, X11, X0
 	VMAXPS       X0, X11, X11
+	VMAXSS       8(AX), X11, X11
+	VMOVSS       X11, 8(AX)
+	VADDPS       Y8, Y7, Y7
+	VEXTRACTF128 $0x01, Y7, X0
+	VADDPS       X0, X7, X7
+	VPSHUFD      $0xb1, X7, X0
+	VADDPS       X0, X7, X7
+	VPSHUFD      $0x4e, X7, X0
+	VMAXPS       X0, X7, X11
+	VMAXSS       12(AX), X11, X11
+	VMOVSS       X11, 12(AX)
+	VPSHUFD      $0x4e, X7, X0
+	VADDPS       X0, X7, X7
+	VADDPS       Y6, Y5, Y5
+	VEXTRACTF128 $0x01, Y5, X0
+	VADDPS       X0, X5, X5
+	VPSHUFD      $0xb1, X5, X0
+	VADDPS       X0, X5, X5
+	VPSHUFD      $0x4e, X5, X0
+	VADDPS       X0, X5, X5
 	VZEROUPPER
-	MOVSS        X3, aa+48(FP)
-	MOVSS        X5, ab+52(FP)
-	MOVSS        X7, bb+56(FP)
-	MOVSS        X9, aTop+60(FP)
-	MOVSS        X11, bTop+64(FP)
+	MOVSS        X3, aa+56(FP)
+	MOVSS        X5, ab+60(FP)
+	MOVSS        X7, bb+64(FP)
 	RET

@@ -25,10 +25,8 @@ type narrowFactors struct {
 	u       *matrix.Dense32 // nil after Load
 	uScale  float64
 	inBytes bool
+	tops    [4]float32 // of the kernels' measure
 }
-
-// An extent bounds the rows of a factor, and their entries.
-type extent struct{ longest, largest float64 }
 
 // Load32 is Load and Quantise for one level, whose factors have their rows in the columns of u and v. The kernels must have
 // Mul32, the longest rows must have lengths between 2⁻⁴⁰ and 2⁶⁰, and u must stay as it is. The level's AA, AB and BB
@@ -45,7 +43,8 @@ func (s *Screen) Load32(u, v *matrix.Dense32) *Level {
 	for _, terms := range [...]*[]float64{&l.AA, &l.AB, &l.BB, &l.RowTerm, &l.ColTerm} {
 		*terms = matrix.Aligned(*terms, n)
 	}
-	vScale := f.chooseScales(l, v)
+	f.measure(l, v)
+	vScale := f.chooseScales(l)
 	s.scale, s.unit = f.uScale*vScale, 1/(f.uScale*vScale)
 	l.words, s.words = (m+1)/2, wholeBatches(m)/2
 	if f.inBytes {
@@ -61,17 +60,14 @@ func (s *Screen) Load32(u, v *matrix.Dense32) *Level {
 
 // slack is one row's part of the bound on a product's error, given its square. It uses that ‖x‖₁ ≤ √m‖x‖.
 func slack(m int, scale, square float64) float64 {
-	return float64(rounding*scale*(1+matrix.Dot32Error(m))*math.Sqrt(float64(m)*square)) + float64(m/4+8)
+	return float64(rounding*math.Sqrt(float64(m))*scale*matrix.Length32(square, m)) + float64(m/4+8)
 }
 
-// chooseScales measures the rows, and decides between bytes and int16. It returns the scale of v.
-func (f *narrowFactors) chooseScales(l *Level, v *matrix.Dense32) (vScale float64) {
-	uTop, vTop := f.measure(l, v)
+// chooseScales decides between bytes and int16, given the level's measures. It returns the scale of v.
+func (f *narrowFactors) chooseScales(l *Level) (vScale float64) {
 	m, uSquare, vSquare := l.width, floats.Max(l.AA), floats.Max(l.BB)
-	up := 1 + matrix.Dot32Error(m)
-	uExtent, vExtent := extent{up * math.Sqrt(uSquare), float64(uTop)}, extent{up * math.Sqrt(vSquare), float64(vTop)}
 	if f.kernels.sweep != nil {
-		f.uScale, vScale = byteScales(m, uExtent, vExtent)
+		f.uScale, vScale = byteScales(m, &f.tops)
 		most := slack(m, f.uScale, uSquare) + slack(m, vScale, vSquare)
 		typical := f.uScale * vScale * math.Sqrt(floats.Sum(l.AA)*floats.Sum(l.BB)) / float64(len(l.AA))
 		if f.inBytes = min(f.uScale, vScale) > 0 && most < coarsest*typical; f.inBytes {
@@ -79,22 +75,22 @@ func (f *narrowFactors) chooseScales(l *Level, v *matrix.Dense32) (vScale float6
 		}
 	}
 	length := maxLength - math.Sqrt(float64(m))
-	f.uScale = length / uExtent.longest
-	return length / vExtent.longest
+	f.uScale = length / matrix.Length32(uSquare, m)
+	return length / matrix.Length32(vSquare, m)
 }
 
-// measure fills the level's AA, AB and BB. If there are kernels for bytes, it returns the largest entries of u and v.
-func (f *narrowFactors) measure(l *Level, v *matrix.Dense32) (uTop, vTop float32) {
+// measure fills the level's AA, AB and BB, and the tops if there are kernels for bytes.
+func (f *narrowFactors) measure(l *Level, v *matrix.Dense32) {
+	clear(f.tops[:])
 	for i := range l.AA {
 		a, b := f.u.Col(i), v.Col(i)
 		if f.kernels.measure == nil {
 			l.AA[i], l.AB[i], l.BB[i] = f.multiplier.Dot32(a, a), f.multiplier.Dot32(a, b), f.multiplier.Dot32(b, b)
 			continue
 		}
-		aa, ab, bb, aTop, bTop := f.kernels.measure(padRow(a), padRow(b))
-		l.AA[i], l.AB[i], l.BB[i], uTop, vTop = float64(aa), float64(ab), float64(bb), max(uTop, aTop), max(vTop, bTop)
+		aa, ab, bb := f.kernels.measure(padRow(a), padRow(b), &f.tops)
+		l.AA[i], l.AB[i], l.BB[i] = float64(aa), float64(ab), float64(bb)
 	}
-	return uTop, vTop
 }
 
 func wholeBatches(m int) int { return (m + rowBatch - 1) / rowBatch * rowBatch }

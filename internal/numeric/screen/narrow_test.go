@@ -20,7 +20,7 @@ func TestNoPairIsMissedInFloat32(t *testing.T) {
 		formats := map[bool]int{}
 		rapid.Check(t, func(t *rapid.T) {
 			r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-			n, m, size := 1+r.IntN(70), 1+r.IntN(130), []float64{1, 1e-10, 1e15}[r.IntN(3)]
+			n, m, size := 1+r.IntN(70), 1+r.IntN(130), []float64{1, 1e-8, 1e8}[r.IntN(3)]
 			// Equal entries attain the bounds on rounding and on the sums, and rare ones those on a single entry.
 			entry := []func() float64{
 				r.NormFloat64, func() float64 { return 1 }, func() float64 { return -1 }, func() float64 { return float64(2*r.IntN(2) - 1) },

@@ -1,8 +1,6 @@
 package blind
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/floats"
 
 	"phaselab/internal/numeric/linalg"
@@ -102,12 +100,7 @@ func (f *roughFit) norm(a *matrix.Dense32) float64 {
 	for l := range cols {
 		square += f.work.Dot32(a.Col(l), a.Col(l))
 	}
-	return length(square, rows)
-}
-
-// length bounds that of a vector, given its square by Dot32.
-func length(square float64, entries int) float64 {
-	return (1 + matrix.Dot32Error(entries)) * math.Sqrt(square)
+	return matrix.Length32(square, rows)
 }
 
 // Within these limits on the lengths of rows, float32 neither overflows nor loses more to underflow than the bounds allow.
@@ -125,7 +118,7 @@ func (f *roughFit) bound(errors, vLength []float64, perm []int) (inRange bool) {
 		left := vLength[i]
 		if f.left != &f.v {
 			row := f.left.Col(i)
-			left = length(f.work.Dot32(row, row), len(row))
+			left = matrix.Length32(f.work.Dot32(row, row), len(row))
 		}
 		if !(left > shortestRow && x > shortestRow && left < longestRow && x < longestRow) {
 			return false

@@ -1,6 +1,7 @@
 package blind
 
 import (
+	"math"
 	"slices"
 
 	"phaselab/internal/numeric/cycle"
@@ -79,7 +80,7 @@ func (t *roughTest) recovers(d model.LazyDraw) (recovered, sure bool) {
 func (t *roughTest) measure(level *screen.Level, perm []int) bool {
 	p, _ := t.fit.v.Dims()
 	for i, square := range level.BB {
-		t.vLength[i] = length(square, p)
+		t.vLength[i] = matrix.Length32(square, p)
 	}
 	if longest := slices.Max(level.AA); !(longest > shortestU && longest < longestU && t.fit.bound(t.errors, t.vLength, perm)) {
 		return false
@@ -95,7 +96,7 @@ func (t *roughTest) measure(level *screen.Level, perm []int) bool {
 
 // dotError is the part of eᵢ that comes from rounding uᵢ and vⱼ and their product, given ‖uᵢ‖².
 func dotError(square float64, p int) float64 {
-	return float64((matrix.Dot32Error(p) + 2*matrix.Rounding32) * length(square, p))
+	return float64((matrix.Dot32Error(p) + 2*matrix.Rounding32) * matrix.Length32(square, p))
 }
 
 func (t *roughTest) beatsTruth(nodes []int) bool {
@@ -124,8 +125,13 @@ func (t *roughTest) refine(nodes []int, d model.LazyDraw) bool {
 	return true
 }
 
-// Costs implements cycle.Graph.
-func (t *roughTest) Costs(i, j int) (forth, back float64) { return t.cost(i, j), t.cost(j, i) }
+// Costs implements cycle.Graph. The way back serves only to spot a bad swap, and that has an arc of cost at most zero.
+func (t *roughTest) Costs(i, j int) (forth, back float64) {
+	if forth = t.cost(i, j); forth > 0 {
+		return forth, math.Inf(1)
+	}
+	return forth, t.cost(j, i)
+}
 
 // cost keeps the level's halves of gᵢᵢ and gⱼⱼ, which cancel around a cycle, even if a row has been refined.
 func (t *roughTest) cost(i, j int) float64 {

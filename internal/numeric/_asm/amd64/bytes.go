@@ -76,8 +76,9 @@ func roundBytes() {
 
 func measure() {
 	t := avx2
-	t.define("measure", "(a, b []float32) (aa, ab, bb, aTop, bTop float32)", "is a byteKernels' measure.")
-	const parts, results = 2, 5
+	t.define("measure", "(a, b []float32, tops *[4]float32) (aa, ab, bb float32)", "is a byteKernels' measure.")
+	const parts = 2
+	const aa, ab, bb, aTop, bTop, results = 0, 1, 2, 3, 4, 5
 	a, b, left := base("a"), base("b"), length("a")
 	x, y, mask := t.vec(0), t.vec(1), t.vec(2)
 	first := func(result int) int { return 3 + result*parts }
@@ -94,18 +95,29 @@ func measure() {
 		}
 		for k, entries := range []reg.Register{x, y} {
 			t.and(mask, entries, entries)
-			VMAXPS(entries, t.vec(first(3+k)+part), t.vec(first(3+k)+part))
+			VMAXPS(entries, t.vec(first(aTop+k)+part), t.vec(first(aTop+k)+part))
 		}
 	}
 	ADDQ(U8(4*pad32), a)
 	ADDQ(U8(4*pad32), b)
 	SUBQ(U8(pad32), left)
 	JG(LabelRef("loop"))
-	for k, combine := range []func(...Op){VADDPS, VADDPS, VADDPS, VMAXPS, VMAXPS} {
-		t.fold32(combine, first(k), parts)
+	tops := Mem{Base: word("tops")}
+	raise := func(slot, by int) {
+		VMAXSS(tops.Offset(4*slot), sse2.vec(by), sse2.vec(by))
+		VMOVSS(sse2.vec(by), tops.Offset(4*slot))
 	}
+	for k, row := range []struct{ square, top int }{{first(aa), first(aTop)}, {first(bb), first(bTop)}} {
+		t.fold32(VMAXPS, row.top, parts)
+		raise(2*k, row.top)
+		t.foldToPairs(VADDPS, row.square, parts)
+		t.combineLanes(VMAXPS, otherPair, row.square, row.top)
+		raise(2*k+1, row.top)
+		t.combineLanes(VADDPS, otherPair, row.square, row.square)
+	}
+	t.fold32(VADDPS, first(ab), parts)
 	t.clearUpperHalves()
-	for k := range results {
+	for k := range aTop {
 		Store(sse2.vec(first(k)), ReturnIndex(k))
 	}
 	RET()

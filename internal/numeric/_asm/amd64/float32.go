@@ -121,22 +121,33 @@ func (t target) dot32() {
 
 // fold32 combines the float32s of so many registers, in pairs, into the lowest of the first. It overwrites register 0.
 func (t target) fold32(combine func(...Op), first, count int) {
+	t.foldToPairs(combine, first, count)
+	t.combineLanes(combine, otherPair, first, first)
+}
+
+// Shuffles of four lanes, which exchange the two of each pair and the two pairs.
+const withinPair, otherPair = U8(0b10110001), U8(0b01001110)
+
+// foldToPairs stops one step short of fold32, with the results of entries 0 and 1 of every four in lane 0, and of the others in lane 2.
+func (t target) foldToPairs(combine func(...Op), first, count int) {
 	for half := count / 2; half > 0; half /= 2 {
 		for part := range half {
 			combine(t.vec(first+half+part), t.vec(first+part), t.vec(first+part))
 		}
 	}
-	upper, lower := sse2.vec(0), sse2.vec(first)
 	if t == avx2 {
 		t.upperHalf(first, 0)
-		combine(upper, lower, lower)
+		combine(sse2.vec(0), sse2.vec(first), sse2.vec(first))
 	}
-	for _, lanes := range []U8{0b1110, 0b01} {
-		if t == sse2 {
-			PSHUFD(lanes, lower, upper)
-		} else {
-			VPSHUFD(lanes, lower, upper)
-		}
-		combine(upper, lower, lower)
+	t.combineLanes(combine, withinPair, first, first)
+}
+
+// combineLanes combines the four low lanes of a register with a shuffle of them. It overwrites register 0.
+func (t target) combineLanes(combine func(...Op), shuffle U8, from, to int) {
+	if t == sse2 {
+		PSHUFD(shuffle, sse2.vec(from), sse2.vec(0))
+	} else {
+		VPSHUFD(shuffle, sse2.vec(from), sse2.vec(0))
 	}
+	combine(sse2.vec(0), sse2.vec(from), sse2.vec(to))
 }
