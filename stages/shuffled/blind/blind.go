@@ -43,13 +43,15 @@ func (Estimator) NewTest(law model.Regression) func(model.LazyDraw) bool {
 func (Estimator) TestCost(law model.Regression) trial.Cost {
 	n, p, m := float64(law.N), float64(law.P), float64(law.M)
 	drawn, left, mixing := p, p, 0.0 // the columns that are drawn, those of the left factor, and the multiplications that B takes
-	switch {
-	case law.Noise > 0 && law.Signal == model.Gaussian:
-		drawn, left, mixing = p+m, m, n*p*m
-	case law.Noise > 0:
-		drawn, left = p+m, m
-	case law.Signal == model.Gaussian:
-		mixing = p * p * (m + p)
+	if law.Noise > 0 {
+		drawn += m
+	}
+	rows := p // of the matrix that a full B multiplies
+	if law.Noise > 0 || !avoidingYPays(law.N, law.P, law.M) {
+		left, rows = m, n
+	}
+	if law.Signal == model.Gaussian {
+		mixing = 2 * rows * p * m
 	}
 	perPair := 3e-11 + float64(2e-12*p)
 	perRow := 6e-8 + float64(1.3e-9*drawn) + float64(1.8e-11*p*left) + float64(n*perPair)

@@ -16,7 +16,7 @@ const (
 
 // A roughFit is U = Y(YᵀX) in float32, with a bound on its error.
 //
-// It is formed as L·G·(LᵀX). With noise, L = Y and G = I. Without, L = V and G = BBᵀ, so that Y is never needed.
+// It is formed as L·G·(LᵀX). In general L = Y and G = I. Without noise L may be V and G = BBᵀ, so that Y is never needed.
 // The matrices are stored transposed, which makes each row of the data contiguous.
 type roughFit struct {
 	work       *linalg.Workspace
@@ -31,6 +31,9 @@ type roughFit struct {
 	xLength []float64
 }
 
+// avoidingYPays reports whether products with a p×p G are no larger than those with Y.
+func avoidingYPays(n, p, m int) bool { return p <= min(n, m) }
+
 func (f *roughFit) form(d model.LazyDraw) {
 	m := f.work
 	m.Narrow(&f.x, d.X.T())
@@ -38,7 +41,9 @@ func (f *roughFit) form(d model.LazyDraw) {
 	for i, j := range d.Perm {
 		copy(f.v.Col(i), f.x.Col(j))
 	}
-	if f.left = &f.v; !d.Noiseless {
+	diagonal, full := d.B.Parts()
+	avoidsY := d.Noiseless && avoidingYPays(d.X.Rows, d.X.Cols, max(len(diagonal), full.Cols))
+	if f.left = &f.v; !avoidsY {
 		f.left = &f.y
 		m.Narrow(&f.y, d.Y().T())
 	}
@@ -46,8 +51,8 @@ func (f *roughFit) form(d model.LazyDraw) {
 
 	middle := &f.cross
 	f.stretch, f.lateError = 1, 0
-	switch diagonal, full := d.B.Parts(); {
-	case !d.Noiseless:
+	switch {
+	case !avoidsY:
 	case diagonal != nil:
 		f.weigh(diagonal)
 	default:
@@ -59,13 +64,8 @@ func (f *roughFit) form(d model.LazyDraw) {
 
 // weigh multiplies LᵀX, in place, by the G of a diagonal B, whose entries are at most 1.
 func (f *roughFit) weigh(diagonal []float64) {
-	_, cols := f.cross.Dims()
-	for l := range cols {
-		switch column := f.cross.Col(l); {
-		case l >= len(diagonal):
-			clear(column)
-		case diagonal[l] != 1:
-			weight := float32(diagonal[l] * diagonal[l])
+	for l, entry := range diagonal {
+		if weight, column := float32(entry*entry), f.cross.Col(l); weight != 1 {
 			for k := range column {
 				column[k] *= weight
 			}
