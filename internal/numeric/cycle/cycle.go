@@ -4,7 +4,7 @@ package cycle
 
 // A Graph settles the arcs that a search proposes.
 type Graph interface {
-	// Costs returns the costs of the arcs i→j and j→i, for i ≠ j.
+	// Costs returns the costs of the arcs i→j and j→i, for i ≠ j. The second only serves to see a bad swap early, and may be +Inf.
 	Costs(i, j int) (forth, back float64)
 }
 

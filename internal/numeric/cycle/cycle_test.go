@@ -52,9 +52,6 @@ func (g *table) search(order []int) bool {
 	s.Levels[0].SetTerms(rapid.SampledFrom([]float64{0, 1.5, 20}).Draw(g.t, "reach"))
 	var finder Finder
 	cut := rapid.IntRange(0, n).Draw(g.t, "cut")
-	if rapid.Bool().Draw(g.t, "suspect") && finder.FindOnFloors(&s.Levels[0], order[:cut], order[cut:]) == nil {
-		return true
-	}
 	for {
 		if nodes := finder.Find(&s.Levels[0], g, order[:cut], order[cut:]); nodes == nil || !g.raise(nodes) {
 			return nodes == nil

@@ -41,12 +41,6 @@ func (f *Finder) Find(level *screen.Level, g Graph, groups ...[]int) []int {
 	return nil
 }
 
-// FindOnFloors is Find with the screen's floors for costs, which is faster. A result of
-// nil still shows that every cycle costs more than zero, but so may one that it returns.
-func (f *Finder) FindOnFloors(level *screen.Level, groups ...[]int) []int {
-	return f.Find(level, nil, groups...)
-}
-
 // begin lists a group's rows and relaxes the new arcs. Like the steps below, it returns false when it meets a cycle.
 func (f *Finder) begin(group []int) bool {
 	done := 0
@@ -123,7 +117,7 @@ func (f *Finder) mayLower(arc *screen.Arc) bool {
 // relax lowers the label at the arc's head if it can. It keeps the arc's cost as its floor.
 func (f *Finder) relax(arc *screen.Arc) bool {
 	i, j := int(arc.From), int(arc.To)
-	if f.graph != nil && arc.Mark != f.search {
+	if arc.Mark != f.search {
 		cost, swapIsBad := f.cost(f.graph, i, j)
 		if swapIsBad {
 			return false

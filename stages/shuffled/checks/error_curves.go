@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	// errorCurveSettings has three cells of the tables, whose trials it shares, then small m and small n.
+	// errorCurveSettings has three cells of the tables, then small m and small n.
 	errorCurveSettings = []experiment.Setting{
 		sized(500, 20), sized(500, 100), sized(600, 100).With(measures.Spectrum.Is(model.Spectrum{1, 0.5})),
 		sized(100, 2), sized(60, 200), sized(21, 2), sized(10, 10), sized(10, 100),

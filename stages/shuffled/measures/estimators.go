@@ -110,11 +110,13 @@ func (e stagesOf[E]) check(r request, bytes float64) error {
 
 // shardSize is the same for single rates and for curves, so that they share trials.
 func shardSize[E trial.Estimator](r request, shard trial.Shard[E]) int {
-	largest := largestShard.In(r.Profile)
+	largest, seconds := largestShard.In(r.Profile), shard.Cost().Seconds
 	if !shard.AllOrNothing {
-		largest = min(largest, 10) // Slower trials are asked for in smaller numbers.
+		return experiment.ShardSize(seconds, min(largest, 10), 5) // Slower trials are asked for in smaller numbers.
 	}
-	return experiment.ShardSize(shard.Cost().Seconds, largest, min(largest, 20), 5)
+	// The rounds of a curve wait on each other, so its shards are kept short.
+	const shorter = 20
+	return experiment.ShardSize(shorter*seconds, largest, min(largest, 20), min(largest, 10), 5)
 }
 
 func (e stagesOf[E]) shards(r request, trials int, shard trial.Shard[E]) ([]pipeline.Node[[]int], error) {
