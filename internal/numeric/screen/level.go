@@ -16,12 +16,14 @@ const (
 	none      = -1
 )
 
+// Moments hold aᵢ·aᵢ, aᵢ·bᵢ and bᵢ·bᵢ for each row.
+type Moments struct{ AA, AB, BB []float64 }
+
 // A Level is the problem of the factors' leading columns. Its arc i→j, for i ≠ j, has the value
 //
 //	RowTerm[i] + ColTerm[j] − uᵢ·vⱼ.
 type Level struct {
-	// AA, AB and BB hold aᵢ·aᵢ, aᵢ·bᵢ and bᵢ·bᵢ.
-	AA, AB, BB []float64
+	Moments
 	// RowTerm and ColTerm are for the caller to fill before SetTerms.
 	RowTerm, ColTerm []float64
 	// Arcs holds the lists that List has made.

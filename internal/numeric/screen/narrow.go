@@ -26,6 +26,10 @@ type narrowFactors struct {
 	uScale  float64
 	inBytes bool
 	tops    [4]float32 // of the kernels' measure
+
+	// These are for QuantiseRows.
+	ownU, ownV matrix.Dense32
+	measures   Moments
 }
 
 // Load32 is Load and Quantise for one level, whose factors have their rows in the columns of u and v. The kernels must have
@@ -36,26 +40,54 @@ func (s *Screen) Load32(u, v *matrix.Dense32) *Level {
 	if vm, vn := v.Dims(); vm != m || vn != n || n < 1 || n > maxRows || m < 1 || m > maxColumns {
 		panic("screen: bad shape")
 	}
-	f := &s.narrow
-	s.rows, s.Levels, f.u = n, matrix.Aligned(s.Levels, 1), u
+	s.rows, s.Levels = n, matrix.Aligned(s.Levels, 1)
 	l := &s.Levels[0]
 	l.screen, l.width = s, m
-	for _, terms := range [...]*[]float64{&l.AA, &l.AB, &l.BB, &l.RowTerm, &l.ColTerm} {
-		*terms = matrix.Aligned(*terms, n)
-	}
-	f.measure(l, v)
-	vScale := f.chooseScales(l)
+	l.RowTerm, l.ColTerm = matrix.Aligned(l.RowTerm, n), matrix.Aligned(l.ColTerm, n)
+	s.quantise32(u, v, &l.Moments)
+	return l
+}
+
+// quantise32 makes u and v the factors of the one level, and leaves their products in the measures.
+func (s *Screen) quantise32(u, v *matrix.Dense32, measures *Moments) {
+	f, l, m := &s.narrow, &s.Levels[0], s.Levels[0].width
+	f.u = u
+	f.measure(measures, v)
+	vScale := f.chooseScales(measures, m)
 	s.scale, s.unit = f.uScale*vScale, 1/(f.uScale*vScale)
 	l.words, s.words = (m+1)/2, wholeBatches(m)/2
 	if f.inBytes {
 		l.words, s.words = 1+(m+3)/4, 1+wholeBatches(m)/4
 	}
 	s.reserve()
-	for i := range n {
+	for i := range s.rows {
 		f.round(s.v[place(i, s.words*panelCols):], panelCols, v.Col(i), vScale, 0)
-		s.rowSlack[i], s.colSlack[i] = int32(slack(m, f.uScale, l.AA[i])), int32(slack(m, vScale, l.BB[i]))
+		s.rowSlack[i], s.colSlack[i] = int32(slack(m, f.uScale, measures.AA[i])), int32(slack(m, vScale, measures.BB[i]))
 	}
-	return l
+}
+
+// HasBytes reports whether the screen's kernels can multiply rows of int8.
+func (s *Screen) HasBytes() bool { return s.narrow.kernels.sweep != nil }
+
+// QuantiseRows is Quantise(Mix{A: t, B: 1}, Mix{A: 1}) for one level, by way of float32 and so perhaps of int8.
+// The screen must have HasBytes, the rows must be those of the loaded matrices, and the factors must suit Load32.
+func (s *Screen) QuantiseRows(rows *Rows, t float64) {
+	f, m := &s.narrow, len(s.weights)
+	f.ownU.Resize(m, s.rows)
+	f.ownV.Resize(m, s.rows)
+	for i := range s.rows {
+		a, b := rows.Row(i)
+		mixRow(f.ownU.Col(i), f.ownV.Col(i), a, b, s.weights, t)
+	}
+	s.quantise32(&f.ownU, &f.ownV, &f.measures)
+}
+
+func mixRow(toU, toV []float32, a, b, weights []float64, t float64) {
+	toU, toV, a, b = toU[:len(weights)], toV[:len(weights)], a[:len(weights)], b[:len(weights)]
+	for l, weight := range weights {
+		x := weight * a[l]
+		toU[l], toV[l] = float32(float64(t*x)+b[l]), float32(x)
+	}
 }
 
 // slack is one row's part of the bound on a product's error, given its square. It uses that ‖x‖₁ ≤ √m‖x‖.
@@ -63,9 +95,9 @@ func slack(m int, scale, square float64) float64 {
 	return float64(rounding*math.Sqrt(float64(m))*scale*matrix.Length32(square, m)) + float64(m/4+8)
 }
 
-// chooseScales decides between bytes and int16, given the level's measures. It returns the scale of v.
-func (f *narrowFactors) chooseScales(l *Level) (vScale float64) {
-	m, uSquare, vSquare := l.width, floats.Max(l.AA), floats.Max(l.BB)
+// chooseScales decides between bytes and int16, given the rows' measures. It returns the scale of v.
+func (f *narrowFactors) chooseScales(l *Moments, m int) (vScale float64) {
+	uSquare, vSquare := floats.Max(l.AA), floats.Max(l.BB)
 	if f.kernels.sweep != nil {
 		f.uScale, vScale = byteScales(m, &f.tops)
 		most := slack(m, f.uScale, uSquare) + slack(m, vScale, vSquare)
@@ -79,8 +111,10 @@ func (f *narrowFactors) chooseScales(l *Level) (vScale float64) {
 	return length / matrix.Length32(vSquare, m)
 }
 
-// measure fills the level's AA, AB and BB, and the tops if there are kernels for bytes.
-func (f *narrowFactors) measure(l *Level, v *matrix.Dense32) {
+// measure fills the moments, and the tops if there are kernels for bytes.
+func (f *narrowFactors) measure(l *Moments, v *matrix.Dense32) {
+	_, n := v.Dims()
+	l.AA, l.AB, l.BB = matrix.Aligned(l.AA, n), matrix.Aligned(l.AB, n), matrix.Aligned(l.BB, n)
 	clear(f.tops[:])
 	for i := range l.AA {
 		a, b := f.u.Col(i), v.Col(i)

@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -15,6 +16,8 @@ const (
 	lowPull = 0.35
 	// maxCells bounds a family's memory.
 	maxCells = 8
+	// A screen in int8 pays from so many rows and columns, while √m‖u‖‖v‖, which its slack follows, is at most so many scatters.
+	leastByteRows, leastByteColumns, coarsestBytes = 500, 32, 260
 )
 
 // A cell is one signal of a batch, with what its first guess implies.
@@ -96,6 +99,15 @@ func groupCells(cells []cell) []family {
 		}
 	}
 	return families
+}
+
+// suitsBytes reports whether the family's product is worth rounding to int8, which is twice as fast but lists more arcs.
+func (f family) suitsBytes(n int) bool {
+	c := f.cells[0]
+	m, vSquare := float64(len(c.weights)), c.energy()
+	uSquare := float64(f.t*f.t*vSquare) + m
+	return len(f.cells) == 1 && c.evenRows && n >= leastByteRows && m >= leastByteColumns &&
+		math.Sqrt(m*uSquare*vSquare) <= coarsestBytes*c.scatter(f.t)
 }
 
 // admits reports whether c can be the family's narrowest cell.

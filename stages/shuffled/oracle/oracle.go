@@ -50,6 +50,9 @@ func (s Setting) TrialSeconds() float64 {
 	return 2e-6 + float64(n*(2.5e-8+float64(2.8e-9*m))) + float64(n*n*(3e-11+float64(4e-12*m)))
 }
 
+// evenRows reports whether the design gives rows of similar lengths, and no more close pairs than Gaussian rows have.
+func (s Setting) evenRows() bool { return s.Design == model.Gauss || s.Design == random.Uniform }
+
 // onLine reports whether B has rank below two, so that a trial only sorts its rows.
 func (s Setting) onLine() bool {
 	rank := 0

@@ -153,6 +153,18 @@ func TestSameBitsForEveryKernelAndBatch(t *testing.T) {
 	}
 }
 
+// Only some kernels screen in int8.
+func TestSameBitsInBytes(t *testing.T) {
+	shard := Shard{Seed: 7, Setting: Setting{503, 61, model.Spectrum{1, 0.5}, model.Gauss}, Count: 20}
+	if !group(signalsOf([]Shard{shard}))[0].suitsBytes(shard.N) {
+		t.Fatal("the setting is not screened in bytes")
+	}
+	want, err := runBatch(t.Context(), isa.Available()[min(1, len(isa.Available())-1)], []Shard{shard})
+	if got := run(t, shard); err != nil || !slices.Equal(got, want[0]) {
+		t.Errorf("got %v, want %v, %v", got, want, err)
+	}
+}
+
 // A guess of 0 starts far past the transition, and also checks the shortcut for one column.
 func TestSameBitsForEveryGuess(t *testing.T) {
 	for _, m := range []int{1, 2, 10, 60} {

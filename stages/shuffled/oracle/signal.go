@@ -8,10 +8,11 @@ import (
 
 // A signal is what a setting's trials have in common.
 type signal struct {
-	weights []float64      // B's diagonal, with a largest entry of 1
-	padded  screen.Weights // the same, for the screen
-	power   float64        // their mean square, so that snr = power/σ²
-	rank    int            // how many are not zero
+	weights  []float64      // B's diagonal, with a largest entry of 1
+	padded   screen.Weights // the same, for the screen
+	power    float64        // their mean square, so that snr = power/σ²
+	rank     int            // how many are not zero
+	evenRows bool           // see Setting.evenRows
 	// guesses are falling values of 1/σ at which to look for a bad cycle, ending
 	// in 0. They depend on the setting alone, so no trial's course depends on another.
 	guesses []float64
@@ -19,7 +20,7 @@ type signal struct {
 
 func newSignal(s Setting) signal {
 	weights, energy := s.Spectrum.Weights(s.M)
-	sig := signal{weights: weights, padded: screen.Pad(weights), power: energy / float64(s.M)}
+	sig := signal{weights: weights, padded: screen.Pad(weights), power: energy / float64(s.M), evenRows: s.evenRows()}
 	for _, weight := range weights {
 		if weight > 0 {
 			sig.rank++

@@ -97,7 +97,11 @@ func (s *solver) prepare(f family) {
 	weights := f.cells[len(f.cells)-1].weights
 	n, m := s.x.Rows, len(weights)
 	s.screen.Load(s.x.Block(0, 0, n, m), weights, s.w.Block(0, 0, n, m), f.widths...)
-	s.screen.Quantise(screen.Mix{A: f.t, B: 1}, screen.Mix{A: 1})
+	if s.screen.HasBytes() && f.suitsBytes(n) {
+		s.screen.QuantiseRows(s.exact, f.t)
+	} else {
+		s.screen.Quantise(screen.Mix{A: f.t, B: 1}, screen.Mix{A: 1})
+	}
 	for k := range f.cells {
 		c, level := &f.cells[k], &s.screen.Levels[k]
 		// The product is that of the family's t. A higher guess only adds to the cost, as aᵢⱼ ≥ 0,

@@ -1,10 +1,5 @@
 package oracle
 
-import (
-	"phaselab/pipeline/random"
-	"phaselab/stages/shuffled/model"
-)
-
 // The turns of one draw share the lengths of its rows, and how close they lie. That correlates their failures, the more so with
 // few rows or a low rank. Within these limits the variance of a 5% error rate is about 10% above that of independent trials.
 const (
@@ -16,10 +11,10 @@ const (
 )
 
 // MostTurns returns the first of some falling numbers of turns that one draw of the setting can bear, or else 0.
-// Other designs than these two can have rows that are equal or nearly so, which would fail in every turn.
+// Rows that are equal or nearly so would fail in every turn.
 func (s Setting) MostTurns(choices ...int) int {
 	rank, rows := s.effectiveRank(), rowsPerTurn
-	if s.Design != model.Gauss && s.Design != random.Uniform || s.N > mostRotatedRows || !(rank >= leastRank) {
+	if !s.evenRows() || s.N > mostRotatedRows || !(rank >= leastRank) {
 		return 0
 	}
 	if rank >= highRank {
