@@ -71,7 +71,7 @@ func (s Search[E]) Run(ctx context.Context) (Result, error) {
 func (s Search[E]) over(recovers func(noise float64, replicate, t int) bool) Result {
 	var result Result
 	passes := func(step int, noise float64) bool {
-		// Negative replicates are used by nothing else, and no two values of h share one.
+		// Trials at a fixed h and searches over h have the replicates from 0 up. No two values of h share one of these.
 		replicate := -1 - step - maxSteps*(s.Moved+(s.N+1)*s.Number)
 		passed, ran := bisect.Passes(s.StepTrials, s.ErrorLevel, func(t int) bool { return recovers(noise, replicate, t) })
 		result.Trials += ran

@@ -57,7 +57,7 @@ type Result struct {
 
 // Run walks.
 func (w Walk[E]) Run(ctx context.Context) (Result, error) {
-	sampler, replicate := w.Sampler(), -1-w.Number // Trials at a fixed h and searches have the replicates from 0 up.
+	sampler, replicate := w.Sampler(), -1-w.Number // Trials at a fixed h and searches over h have the replicates from 0 up.
 	result := w.Over(func(moved, t int) bool { return sampler.Recovers(ctx, moved, replicate, t) })
 	return result, sampler.Err()
 }
