@@ -77,6 +77,7 @@ func (s *solver) newGraph(m *model, held pairing, p prior) *graph {
 			g.stay[i] = prior*(1-outlierShare)*likelihood + g.outlier[i]
 			g.partner[i*width], g.weight[i*width] = own, g.stay[i]+likelihood
 		}
+		r.dropUnlikely()
 		listed, rest := 0.0, 0.0
 		for k, t := range r.shortlist(own, vacancy, leastVacancy*vacant) {
 			g.partner[i*width+1+k], g.weight[i*width+1+k] = r.xs[t], relative(r.distances[t])

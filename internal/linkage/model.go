@@ -98,7 +98,12 @@ type omission struct {
 	yy, ye, ee     float64 // products of the row and its residual
 	shift, stretch float64
 	logBase        float64 // turns the noise's log density into a log likelihood ratio
+	influential    bool    // its share of the fit is over slightInfluence
 }
+
+// slightInfluence is the share of the fit, in leverage and in scatter, under which a pair is not left out when its row is
+// scored in bulk. That saves two products in three, and changes a rival's likelihood by less than a powerTable does.
+const slightInfluence = 0.02
 
 // distance is the squared residual of the row beside a row of X, given that
 // row's fitted value f and its product h with the partner that was left out.
@@ -186,7 +191,9 @@ func (m *model) omit(i int, weight float64) {
 		e[k] = y[k] - f
 	}
 	o.ye, o.ee = vector.Dot(y, e), vector.SquaredNorm(e)
-	o.shift = weight / max(1-weight*vector.SquaredNorm(m.x.Col(j)), jitter)
+	leverage := vector.SquaredNorm(m.x.Col(j))
+	o.shift = weight / max(1-weight*leverage, jitter)
+	o.influential = o.shift*(leverage+o.ee) > slightInfluence
 	left := max(1-o.shift*o.ee, jitter)
 	o.stretch = o.shift / left
 	o.logBase -= math.Log(left) / 2
