@@ -71,8 +71,9 @@ func (s slots) at(l line, i int) int {
 func findLines(x, y matrix.Dense, slots slots) []line {
 	nx, ny := len(slots), y.Cols
 	size := 1 << bits.Len(uint(nx+ny-1))
-	fft, series, cross := fourier.NewFFT(size), make([]float64, size), make([]complex128, size/2+1)
-	spectrum := func(a matrix.Dense, k, rows int, at func(int) int) []complex128 {
+	series, cross := make([]float64, max(nx, ny)), make([]complex128, size)
+	// addSteps adds factor times the steps in coordinate k, scaled to a mean square of 1.
+	addSteps := func(to []complex128, factor complex128, a matrix.Dense, k, rows int, at func(int) int) {
 		clear(series)
 		for t := range rows {
 			if above, j := at(max(0, t-1)), at(t); above >= 0 && j >= 0 {
@@ -80,23 +81,32 @@ func findLines(x, y matrix.Dense, slots slots) []line {
 			}
 		}
 		vector.Scale(series, math.Sqrt(float64(rows)/(vector.SquaredNorm(series)+tiny)))
-		return fft.Coefficients(nil, series)
+		for t, v := range series {
+			to[t] += factor * complex(v, 0)
+		}
 	}
 	var ys [][]complex128
-	for k := range y.Rows {
-		ys = append(ys, spectrum(y, k, ny, func(i int) int { return i }))
+	for two := range slices.Chunk(indices(y.Rows), 2) { // one is the real part and one the imaginary, so they share each transform
+		steps := make([]complex128, size)
+		for part, k := range two {
+			addSteps(steps, [...]complex128{1, 1i}[part], y, k, ny, func(i int) int { return i })
+		}
+		ys = append(ys, fourier.CoefficientsRadix2(steps))
 	}
-	height := map[line]float64{}
+	height, xs := map[line]float64{}, make([]complex128, size)
 	for _, reversed := range []bool{false, true} {
 		power := make([]float64, size)
 		for k := range x.Rows {
-			xs := spectrum(x, k, nx, func(t int) int { return slots.at(line{reversed, 0}, t) })
+			clear(xs)
+			addSteps(xs, 1, x, k, nx, func(t int) int { return slots.at(line{reversed, 0}, t) })
+			fourier.CoefficientsRadix2(xs)
 			for _, y := range ys {
-				for t, v := range fft.Sequence(series, cmplxs.MulConjTo(cross, xs, y)) {
-					power[t] += v * v / float64(size*size)
+				for t, v := range fourier.SequenceRadix2(cmplxs.MulConjTo(cross, xs, y)) {
+					power[t] += real(v)*real(v) + imag(v)*imag(v)
 				}
 			}
 		}
+		vector.Scale(power, 1/(float64(size)*float64(size)))
 		for offset := MinRows - ny; offset <= nx-MinRows; offset++ {
 			// Chernoff's bound on the tail of a chi-squared, against the number of lines.
 			overlap, freedom := min(nx-offset, ny+offset, nx, ny), float64(x.Rows*y.Rows)
@@ -117,14 +127,16 @@ func (s *solver) reorder(start *baseline) *baseline {
 	y := s.y.Block(0, 0, min(s.y.Rows, screenY), n)
 	// Only the order that correlates best gets a fit of its own.
 	lines, likeliest := append(findLines(x, y, slots), line{}), Order{}
-	highest := 0.0
+	highest, beside := 0.0, matrix.New(y.Rows, s.X.Rows)
 	try := func(name string, at func(i int) int) {
 		partner := make([]int, n)
+		clear(beside.Data)
 		for i := range partner {
-			partner[i] = s.ifAllowed(i, at(i))
+			if partner[i] = s.ifAllowed(i, at(i)); partner[i] >= 0 {
+				copy(beside.Col(partner[i]), y.Col(i))
+			}
 		}
-		rows, partners := paired(partner)
-		if correlation := vector.SquaredNorm(s.product(pick(x, partners).N(), pick(y, rows).T()).Data); correlation > highest {
+		if correlation := vector.SquaredNorm(s.product(x.N(), beside.T()).Data); correlation > highest {
 			likeliest, highest = Order{name, partner}, correlation
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"phaselab/internal/numeric/vector"
 )
 
 // A Verdict says whether a matching can be trusted, or why not.
@@ -71,7 +73,8 @@ func (b *baseline) meanSeparation(lag int) (mean float64) {
 	const enoughRows = 2000
 	_, partners := paired(b.partner[:min(len(b.partner), enoughRows)])
 	for k := lag; k < len(partners); k++ {
-		_, _, squared := b.step(0, 0, partners[k-lag], partners[k])
+		j, l := partners[k-lag], partners[k]
+		squared := b.fittedSize[j] + b.fittedSize[l] - 2*vector.Dot(b.fitted.Col(j), b.fitted.Col(l))
 		mean += squared / float64(len(partners)-lag)
 	}
 	return mean
