@@ -179,16 +179,17 @@ func (j *Join) note(p pair) string {
 
 // joinedCSV has a line for every data row of Y, then one for each row of X that is left.
 func (j *Join) joinedCSV() []byte {
-	const leadBytes = 32
+	const leadBytes, batch = 32, 64
 	header := j.joinedHeader()
-	// The file is as large as both inputs, so it is sized once and filled a line at a time.
+	// The file is as large as both inputs, so it is sized once and filled a batch of lines at a time.
 	out := make([]byte, 0, j.x.textBytes()+j.y.textBytes()+(len(j.pairs)+len(j.spare))*(leadBytes+len(header)))
-	out = append(out, tables.EncodeCSV([][]string{header})...)
-	var line []string
+	lines := append(make([][]string, 0, batch), header)
 	add := func(s status, confidence, note string, x, y int) {
-		line = append(line[:0], string(s), confidence, j.x.lineText(x), j.y.lineText(y), note)
-		line = j.y.appendCells(j.x.appendCells(line, x), y)
-		out = append(out, tables.EncodeCSV([][]string{line})...)
+		if len(lines) == batch {
+			out, lines = append(out, tables.EncodeCSV(lines)...), lines[:0]
+		}
+		line := append(make([]string, 0, len(header)), string(s), confidence, j.x.lineText(x), j.y.lineText(y), note)
+		lines = append(lines, j.y.appendCells(j.x.appendCells(line, x), y))
 	}
 	for _, p := range j.pairs {
 		add(p.status, confidenceText(p.Confidence), j.note(p), p.Partner, p.y)
@@ -200,7 +201,7 @@ func (j *Join) joinedCSV() []byte {
 			add(unmatched, "0", "", row, -1)
 		}
 	}
-	return out
+	return append(out, tables.EncodeCSV(lines)...)
 }
 
 // joinedHeader keeps the files' own names, with x_ or y_ before those that would clash.
@@ -223,8 +224,8 @@ func (j *Join) joinedHeader() []string {
 // appendCells appends a row's cells as they were written, or empty ones for no row.
 func (s *side) appendCells(line []string, row int) []string {
 	for _, c := range s.columns {
-		if row >= 0 && c.Index < len(s.Rows[row].Cells) {
-			line = append(line, s.Rows[row].Cells[c.Index])
+		if row >= 0 {
+			line = append(line, s.Rows[row].Written(c.Index))
 		} else {
 			line = append(line, "")
 		}

@@ -15,12 +15,12 @@ import (
 // A Table is the data rows of a sheet.
 type Table struct {
 	Name       string // of the file, for messages
-	Rows       []sheet.Row
+	Rows       []Row
 	Columns    []Column
 	HeaderLine int   // 0 if there is no header
 	Skipped    []int // lines that are neither header nor data: titles, units, comments, totals
 
-	source *sheet.Sheet
+	source *sheet.Sheet // with the lines of its rows, but not their cells
 }
 
 // A Column is one column of a Table.
@@ -46,12 +46,19 @@ func (c Column) Name() string {
 const FindHeader = sheet.FindHeader
 
 // New finds the table in a sheet. The header is on the given line; 0 means that there is none.
+// It takes the cells out of the sheet, so that they are not held twice.
 func New(s *sheet.Sheet, headerLine int) (*Table, error) {
 	found, err := s.Table(headerLine)
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{Name: s.Name, Rows: found.Rows, HeaderLine: found.HeaderLine, Skipped: found.Skipped, source: s}
+	t := &Table{Name: s.Name, Rows: make([]Row, len(found.Rows)), HeaderLine: found.HeaderLine, Skipped: found.Skipped, source: s}
+	for i := range s.Rows {
+		s.Rows[i].Cells = nil
+	}
+	for i, row := range found.Rows {
+		t.Rows[i], found.Rows[i].Cells = pack(row), nil
+	}
 	for j, name := range found.Header {
 		t.Columns = append(t.Columns, Column{Index: j, Header: name})
 	}
@@ -75,7 +82,7 @@ func (t *Table) Errorf(row int, format string, args ...any) error {
 
 func (t *Table) parse() {
 	for i, row := range t.Rows {
-		for j := range min(len(row.Cells), len(t.Columns)) {
+		for j := range min(len(row.ends), len(t.Columns)) {
 			c, cell := &t.Columns[j], row.Cell(j)
 			if sheet.IsMissing(cell) {
 				continue
@@ -140,9 +147,9 @@ func (t *Table) BlankLines() []int {
 // KeepBlankLines turns the BlankLines into data rows whose cells are empty.
 func (t *Table) KeepBlankLines() {
 	for _, line := range t.BlankLines() {
-		t.Rows = append(t.Rows, sheet.Row{Line: line})
+		t.Rows = append(t.Rows, Row{Line: line})
 	}
-	slices.SortFunc(t.Rows, func(a, b sheet.Row) int { return a.Line - b.Line })
+	slices.SortFunc(t.Rows, func(a, b Row) int { return a.Line - b.Line })
 	for j, c := range t.Columns {
 		t.Columns[j] = Column{Index: j, Header: c.Header, Role: c.Role}
 	}
