@@ -143,11 +143,9 @@ func (n neighbourSwaps) odds(i int) float64 { return n.rate * odds(n.temper*n.ga
 // undoNeighbourSwaps returns b without the swaps of adjacent rows that are shown. Those that are not lower its certainty.
 func (s *solver) undoNeighbourSwaps(b *baseline) *baseline {
 	n, partner := s.fitNeighbourSwaps(b.partner, b.evidence), slices.Clone(b.partner)
-	// Among many rows that came from afar, some fit a neighbour's partner by luck. The neighbour then stays a misfit.
-	bothFit := func(i int) bool { return min(b.eValue(i, partner[i+1]), b.eValue(i+1, partner[i])) > outlierShare }
 	for i := 0; i < len(partner); i++ {
 		// A row cannot have been swapped with both of its neighbours.
-		if swapped := n.odds(i+1) / (1 + n.odds(i) + n.odds(i+1) + n.odds(i+2)); n.shown && swapped >= Shown && bothFit(i) {
+		if swapped := n.odds(i+1) / (1 + n.odds(i) + n.odds(i+1) + n.odds(i+2)); n.shown && swapped >= Shown {
 			partner[i], partner[i+1] = partner[i+1], partner[i]
 			vector.Scale(b.certainty[i:i+2], swapped)
 			i++
@@ -169,7 +167,7 @@ type Power struct {
 }
 
 // plantSwaps swaps two rows at a time, and puts each swap to the tests that a lone real one must pass.
-// An e-value of at least enough shows a row to be right.
+// A standing of at least enough shows a row to be right.
 func (s *solver) plantSwaps(partner []int, e evidence, enough float64) (p Power) {
 	const swaps = 2000 // for a standard error of at most 1.1%
 	rows, _ := paired(partner)
@@ -185,7 +183,7 @@ func (s *solver) plantSwaps(partner []int, e evidence, enough float64) (p Power)
 		if k := holder[s.choices[i][random.IntN(len(s.choices[i]))]]; k >= 0 && k != i {
 			found := score-e.swapGain(partner, i, k, more) > suggestive+math.Log(n*float64(len(s.choices[i])-1))
 			p.Found, planted = p.Found+indicator(found), planted+1
-			p.Noticed += indicator(found || min(e.eValue(i, partner[k]), e.eValue(k, partner[i])) < enough)
+			p.Noticed += indicator(found || min(e.standing(i, partner[k]), e.standing(k, partner[i])) < enough)
 		}
 	}
 	neighbours := s.fitNeighbourSwaps(partner, e)

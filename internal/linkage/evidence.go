@@ -3,6 +3,8 @@ package linkage
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // The error rates from which every decision follows.
@@ -21,27 +23,64 @@ const (
 )
 
 // An evidence measures a pair against the other partners that its row of Y could have had.
+// Those in the row's window are counted one by one, and a sample stands for the rest.
 type evidence struct {
 	*model
 	choices  [][]int
 	profiles []profile
+	inWindow window
+	rivals   int // the size of a block's sample
 }
 
-// newEvidence measures each row against a sample of its rivals.
-func (s *solver) newEvidence(m *model) evidence {
+// newEvidence measures each row against a sample of its rivals, or all of them in a small block.
+func (s *solver) newEvidence(m *model) evidence { return s.sampleRivals(m, func(*scoredRow) {}) }
+
+func (s *solver) sampleRivals(m *model, visit func(*scoredRow)) evidence {
 	rivals := min(mostRivals, rivalPairs/s.Y.Rows)
-	profiles := s.sweep(m, sampled(m, s.blocks, rivals), func(*scoredRow) {})
-	for i, choices := range s.choices {
-		profiles[i].logTotal += math.Log(max(1, float64(len(choices))/float64(rivals)))
+	whole := func(i, _ int) bool { return len(s.choices[i]) <= rivals }
+	e := evidence{m, s.choices, s.sweep(m, sampled(m, s.blocks, rivals), visit), whole, rivals}
+	for i := range e.profiles {
+		p, scale := &e.profiles[i], math.Log(e.standsFor(i))
+		p.logTotal, p.logOthers = p.logTotal+scale, p.logOthers+scale
 	}
-	return evidence{m, s.choices, profiles}
+	return e
+}
+
+// graphEvidence measures each row against the rivals that a graph scored, and a sample of those that it left out.
+func (s *solver) graphEvidence(g *graph) evidence {
+	logOutside := make([]float64, s.Y.Rows)
+	e := s.sampleRivals(g.model, func(r *scoredRow) {
+		r.dropUnlikely()
+		outside := 0.0
+		for t, j := range r.xs {
+			outside += r.likelihood[t] * indicator(!g.inWindow(r.i, j))
+		}
+		logOutside[r.i] = r.logPeak + math.Log(outside)
+	})
+	e.inWindow = g.inWindow
+	for i, p := range g.profiles {
+		p.logTotal = floats.LogSumExp([]float64{p.logTotal, logOutside[i] + math.Log(e.standsFor(i))})
+		p.logOthers = e.profiles[i].logOthers // a sample says less about whether the row has a partner; see standing
+		e.profiles[i] = p
+	}
+	return e
+}
+
+// standsFor is the number of row i's rivals for each one in the sample.
+func (e evidence) standsFor(i int) float64 {
+	return max(1, float64(len(e.choices[i]))/float64(e.rivals))
 }
 
 // weigh gives a baseline its evidence and score.
 func (s *solver) weigh(b *baseline) *baseline {
-	b.evidence, b.certainty = s.newEvidence(b.model), filled(s.Y.Rows, 1.0)
-	_, b.score = b.judge(b.partner)
+	b.setEvidence(s.newEvidence(b.model))
+	b.certainty = filled(s.Y.Rows, 1.0)
 	return b
+}
+
+func (b *baseline) setEvidence(e evidence) {
+	_, score := e.judge(b.partner)
+	b.evidence, b.score = e, score-b.cost
 }
 
 // eValue is the likelihood of a pair over the mean for all partners in its block. For a
@@ -50,7 +89,11 @@ func (e evidence) eValue(i, j int) float64 {
 	if j < 0 {
 		return 1
 	}
-	return float64(len(e.choices[i])) * min(1, odds(e.logDensity(i, j)-e.profiles[i].logTotal))
+	share := odds(e.logDensity(i, j) - e.profiles[i].logTotal)
+	if !e.inWindow(i, j) { // a sample can miss every close rival, so the pair joins it, as in a conformal e-value
+		share /= 1 + share*e.standsFor(i)
+	}
+	return float64(len(e.choices[i])) * min(1, share)
 }
 
 func (e evidence) eValues(partner []int) []float64 {
@@ -70,6 +113,16 @@ func (e evidence) judge(partner []int) (misfits, score float64) {
 	return fitShare(e.eValues(partner), outlierShare)
 }
 
+// standing is what pairs are ranked by: the log of a pair's likelihood over its rivals' mean. The best rival is left out where
+// a block can spare it. Otherwise a row whose partner is missing from X would outrank decoys, most of whose rows have theirs.
+func (e evidence) standing(i, j int) float64 {
+	logTotal := e.profiles[i].logTotal
+	if len(e.choices[i]) > smallBlock {
+		logTotal = e.profiles[i].logOthers
+	}
+	return e.logDensity(i, j) - logTotal + math.Log(float64(len(e.choices[i])))
+}
+
 // rank places the pairs of a matching among decoys: pairs made wrong on purpose. It returns the rows that have a partner
 // and a rival, best first, and the share of decoys that beat each. For a wrong pair that is uniform, so it is a p-value.
 func (e evidence) rank(partner []int) (rows []int, pValues []float64) {
@@ -79,14 +132,14 @@ func (e evidence) rank(partner []int) (rows []int, pValues []float64) {
 	for _, i := range rows {
 		for range 1 + min(decoyPairs/len(rows), len(e.choices[i])) {
 			if j := e.choices[i][random.IntN(len(e.choices[i]))]; j != partner[i] {
-				decoys = append(decoys, e.eValue(i, j))
+				decoys = append(decoys, e.standing(i, j))
 			}
 		}
 	}
 	slices.Sort(decoys)
 	byRow := make([]float64, len(partner))
 	for _, i := range rows {
-		worse, _ := slices.BinarySearch(decoys, e.eValue(i, partner[i])) // ties count against the pair, or they could hide wrong ones
+		worse, _ := slices.BinarySearch(decoys, e.standing(i, partner[i])) // ties count against the pair, or they could hide wrong ones
 		byRow[i] = 1 - float64(worse)/float64(len(decoys))
 		pValues = append(pValues, byRow[i])
 	}

@@ -22,7 +22,9 @@ const (
 type graph struct {
 	partner  []int
 	weight   []float64
+	model    *model
 	profiles []profile
+	inWindow window
 	// By row of Y, the weights of staying put (part of its first edge), of doing so as an outlier, and of having no partner.
 	stay, outlier, alone []float64
 	yRest, xRest         []float64 // alone, plus the weight of all partners off the shortlist
@@ -63,7 +65,9 @@ func (s *solver) newGraph(m *model, held pairing, p prior) *graph {
 			vacancy[j] *= 1 - held.weight[i]
 		}
 	}
-	g.profiles = s.sweep(m, s.windows(m), func(r *scoredRow) {
+	tiles, inWindow := s.windows(m)
+	g.model, g.inWindow = m, inWindow
+	g.profiles = s.sweep(m, tiles, func(r *scoredRow) {
 		i, own := r.i, held.partner[r.i]
 		relative := func(distance float64) float64 { return odds(m.noise.logDensity(distance) - r.logPeak) }
 		// A move is likelier where there are fewer places to go, so both of these grow with the block.

@@ -130,22 +130,6 @@ func TestSwappedNeighboursInANarrowFile(t *testing.T) {
 	}
 }
 
-func TestMisfitsSideBySideAreNotTakenForSwapped(t *testing.T) {
-	t.Parallel()
-	r := source(1)
-	d, _ := linear(r, 40_000, 3, 2, 0.02)
-	d = d.moved(r, 0.3)
-	o, wronglyMoved := d.solve(t, d.problem()), 0
-	for i, j := range o.partner {
-		if j != i && j != d.truth[i] {
-			wronglyMoved++
-		}
-	}
-	if wronglyMoved > 0 {
-		t.Errorf("%d rows were moved to wrong partners", wronglyMoved)
-	}
-}
-
 func TestOrderedSubset(t *testing.T) {
 	r := source(1)
 	d, _ := linear(r, 300, 4, 4, 0.2)

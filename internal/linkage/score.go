@@ -11,6 +11,7 @@ import (
 type profile struct {
 	best, second int     // the rows that fit best; second is -1 if there is but one
 	logTotal     float64 // of the noise's density, summed over the rows
+	logOthers    float64 // the same without the best
 }
 
 // A scoredRow is one row of Y against the rows of its tile. Its slices are scratch.
@@ -69,7 +70,11 @@ func (w *scorer) score(t tile, visit func(*scoredRow)) {
 			}
 		}
 		r.logPeak = w.noise.logDensity(nearest)
-		r.logTotal = r.logPeak + math.Log(w.powers.fill(r.likelihood, r.distances, w.noise.spread, nearest))
+		total := w.powers.fill(r.likelihood, r.distances, w.noise.spread, nearest)
+		r.logTotal, r.logOthers = r.logPeak+math.Log(total), r.logPeak+math.Log(total-r.likelihood[best])
+		if second >= 0 && total-r.likelihood[best] < jitter { // they are lost in rounding
+			r.logOthers = w.noise.logDensity(r.distances[second])
+		}
 		visit(r)
 	}
 }

@@ -19,8 +19,7 @@ const (
 // A proposal is the matching that alternation ends with, and what led to it.
 type proposal struct {
 	partner     []int
-	graph       *graph
-	first, last evidence // under the model that it began with, and the one that it ended with
+	first, last *graph // under the model that it began with, and the one that it ended with
 }
 
 // alternate weighs all pairs under the model and refits the model to the
@@ -28,12 +27,12 @@ type proposal struct {
 func (s *solver) alternate(b *baseline, m *model) proposal {
 	rounds := int(clamp(pairBudget/s.pairs, warmUp, mostRounds))
 	held, before, p := b.pairing, b.weight, s.newPrior(b, sum(b.weight), 0)
-	highest, stalled, first := 0.0, 0, evidence{}
+	highest, stalled, first := 0.0, 0, (*graph)(nil)
 	for round := 1; ; round++ {
 		s.Progress(fmt.Sprintf("matching, round %d of at most %d", round, rounds))
 		g := s.newGraph(m, held, p)
 		if round == 1 {
-			first = evidence{m, s.choices, g.profiles}
+			first = g
 		}
 		next := g.training()
 		total, change := sum(next.weight), floats.Distance(next.weight, before, 1)
@@ -41,7 +40,7 @@ func (s *solver) alternate(b *baseline, m *model) proposal {
 			highest, stalled = total, 0
 		}
 		if round == rounds || stalled == warmUp || change < converged*total || slices.Min(next.weight) > 1-converged {
-			return proposal{s.assign(b, m, g, p), g, first, evidence{m, s.choices, g.profiles}}
+			return proposal{s.assign(b, m, g, p), first, g}
 		}
 		m = s.fit(next, m)
 		before, held.weight, p = next.weight, g.stayed, s.newPrior(b, sum(g.stayed), sum(g.unmatched))

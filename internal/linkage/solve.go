@@ -93,27 +93,31 @@ func (s *solver) audit(start *baseline, printed []int) Result {
 func (s *solver) moveRows(b *baseline, printed []int) (*baseline, *graph) {
 	for _, m := range s.startingModels(b, printed) {
 		p := s.alternate(b, m)
-		partner, e, highest := b.partner, p.last, math.Inf(-1)
-		for _, judge := range []evidence{p.last, p.first} { // refitting to the guesses can spoil a model as well as sharpen it
-			for i, far := range s.newEvidence(judge.model).profiles { // make up for the rows that a window left out
-				judge.profiles[i].logTotal = max(judge.profiles[i].logTotal, far.logTotal)
-			}
+		judges := []evidence{s.graphEvidence(p.last)}
+		if p.first != p.last { // refitting to the guesses can spoil a model as well as sharpen it
+			judges = append(judges, s.graphEvidence(p.first))
+		}
+		if m == b.model { // the search has met every close rival, which a sample has not
+			b.setEvidence(judges[len(judges)-1])
+		}
+		partner, e, highest := b.partner, judges[0], math.Inf(-1)
+		for _, judge := range judges {
 			if accepted, score := s.acceptCycles(b, p.partner, judge); score > highest && !slices.Equal(accepted, b.partner) {
 				partner, e, highest = accepted, judge, score
 			}
 		}
 		if s.Estimator != Alternating {
-			partner, e = printed, p.last
+			partner, e = printed, judges[0]
 		} else if slices.Equal(partner, b.partner) {
 			continue
 		}
-		moved := &baseline{pairing: pairing{partner: partner}, evidence: e, order: b.order, cost: b.cost + s.luck(b.partner, partner), certainty: p.graph.probabilities(partner)}
+		moved := &baseline{pairing: pairing{partner: partner}, evidence: e, order: b.order, cost: b.cost + s.luck(b.partner, partner), certainty: p.last.probabilities(partner)}
 		for i, j := range partner {
 			if j == b.partner[i] {
 				moved.certainty[i] = min(moved.certainty[i], b.certainty[i])
 			}
 		}
-		return moved, p.graph
+		return moved, p.last
 	}
 	return b, nil
 }
@@ -166,7 +170,7 @@ func (s *solver) report(b *baseline, g *graph) Result {
 			continue
 		}
 		if r.Rows[i].Confidence = min(confidence[i], b.certainty[i]); r.Rows[i].Confidence >= Shown {
-			enough = min(enough, b.eValue(i, j))
+			enough = min(enough, b.standing(i, j))
 		}
 		doubt, distances = doubt+(1-b.certainty[i])*indicator(g != nil || j != s.Start[i]), append(distances, b.distance(i, j))
 	}

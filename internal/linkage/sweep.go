@@ -51,26 +51,36 @@ func sampled(m *model, blocks []block, most int) []tile {
 	return tiles
 }
 
+// A window reports whether row i of Y was scored against row j of X, which is in its block.
+type window func(i, j int) bool
+
 // windows sets each row of Y against all rows of its block that could be its partner.
 // In a large file, those lie near it along the axis on which the predictions vary most.
-func (s *solver) windows(m *model) []tile {
+func (s *solver) windows(m *model) ([]tile, window) {
 	if s.X.Rows < windowsFrom {
-		return sampled(m, s.blocks, windowsFrom)
+		return sampled(m, s.blocks, windowsFrom), func(int, int) bool { return true }
 	}
 	var tiles []tile
+	spans, rank := make([][2]int, s.Y.Rows), make([]int, s.X.Rows)
 	axis := s.principalAxes(s.product(m.fitted.N(), m.fitted.T()), 1)
 	yKey, xKey := s.product(m.y.T(), axis.N()).Data, s.product(m.fitted.T(), axis.N()).Data
 	reach := windowReach * math.Sqrt(m.noise.typical/float64(m.y.Rows))
 	for _, b := range s.blocks {
 		xs := sortedBy(b.x, xKey)
+		for k, j := range xs {
+			rank[j] = k
+		}
 		place := func(key float64) int { return sort.Search(len(xs), func(k int) bool { return xKey[xs[k]] >= key }) }
 		whole := newTile(m, xs)
 		for ys := range slices.Chunk(sortedBy(b.y, yKey), tileRows) {
 			from, to := max(place(yKey[ys[0]]-reach)-shortlist, 0), min(place(yKey[ys[len(ys)-1]]+reach)+shortlist, len(xs))
 			tiles = append(tiles, whole.part(ys, from, to))
+			for _, i := range ys {
+				spans[i] = [2]int{from, to}
+			}
 		}
 	}
-	return tiles
+	return tiles, func(i, j int) bool { return spans[i][0] <= rank[j] && rank[j] < spans[i][1] }
 }
 
 // sweep scores the tiles and shows each row to visit. Rows of different lanes are visited concurrently.
