@@ -59,7 +59,7 @@ func fitStudent(dims int, squared, weight []float64) student {
 		for range rounds {
 			var above, below float64
 			for i, q := range squared {
-				u := weight[i] / (freedom + q/variance)
+				u := weight[i] / (freedom*variance + q)
 				above, below = above+u*q, below+u
 			}
 			variance = max(above/(below+tiny)/float64(dims), leastVariance)
@@ -98,11 +98,11 @@ type omission struct {
 	yy, ye, ee     float64 // products of the row and its residual
 	shift, stretch float64
 	logBase        float64 // turns the noise's log density into a log likelihood ratio
-	influential    bool    // its share of the fit is over slightInfluence
+	influence      float64 // the pair's share of the fit, in leverage and in scatter
 }
 
-// slightInfluence is the share of the fit, in leverage and in scatter, under which a pair is not left out when its row is
-// scored in bulk. That saves two products in three, and changes a rival's likelihood by less than a powerTable does.
+// slightInfluence is that under which a pair is not left out when its row is scored in bulk.
+// That saves two products in three, and changes a rival's likelihood by less than a powerTable does.
 const slightInfluence = 0.02
 
 // distance is the squared residual of the row beside a row of X, given that
@@ -193,7 +193,7 @@ func (m *model) omit(i int, weight float64) {
 	o.ye, o.ee = vector.Dot(y, e), vector.SquaredNorm(e)
 	leverage := vector.SquaredNorm(m.x.Col(j))
 	o.shift = weight / max(1-weight*leverage, jitter)
-	o.influential = o.shift*(leverage+o.ee) > slightInfluence
+	o.influence = o.shift * (leverage + o.ee)
 	left := max(1-o.shift*o.ee, jitter)
 	o.stretch = o.shift / left
 	o.logBase -= math.Log(left) / 2

@@ -36,7 +36,7 @@ type scorer struct {
 func (w *scorer) score(t tile, visit func(*scoredRow)) {
 	var influential, omitted []int
 	for _, i := range t.y {
-		if w.rows[i].influential {
+		if w.rows[i].influence > slightInfluence {
 			influential, omitted = append(influential, i), append(omitted, w.partner[i])
 		}
 	}
@@ -47,35 +47,38 @@ func (w *scorer) score(t tile, visit func(*scoredRow)) {
 	r.likelihood, r.spare = slices.Grow(r.likelihood[:0], len(t.x)), slices.Grow(r.spare, len(t.x))
 	for c, i := range t.y {
 		r.i, r.xs, r.distances, r.likelihood = i, t.x, w.yf.Col(c), r.likelihood[:len(t.x)]
-		o, own := &w.rows[i], w.partner[i]
-		if o.influential {
-			k := slices.Index(influential, i)
-			ef, h := w.ef.Col(k), w.h.Col(k)
+		if place := slices.Index(influential, i); place >= 0 {
+			o, own, ef, h := &w.rows[i], w.partner[i], w.ef.Col(place), w.h.Col(place)
 			for k, j := range t.x {
 				r.distances[k] = o.distance(r.distances[k], ef[k], t.fittedSize[k], h[k]*w.inflation[j]*indicator(j != own))
 			}
 		} else {
-			plainDistances(r.distances, t.fittedSize, o.yy)
+			plainDistances(r.distances, t.fittedSize, w.rows[i].yy)
 		}
-		best, second := twoLeast(r.distances)
-		nearest := r.distances[best]
-		r.best, r.second = t.x[best], -1
-		if second >= 0 {
-			r.second = t.x[second]
-		}
-		for _, k := range [...]int{best, second} { // the row's own partner and its double are where leaving it out tells most
-			if k >= 0 && !o.influential && o.shift > 0 {
-				r.distances[k] = w.distance(i, t.x[k])
-				nearest = min(nearest, r.distances[k])
-			}
-		}
-		r.logPeak = w.noise.logDensity(nearest)
-		total := w.powers.fill(r.likelihood, r.distances, w.noise.spread, nearest)
-		r.logTotal, r.logOthers = r.logPeak+math.Log(total), r.logPeak+math.Log(total-r.likelihood[best])
-		if second >= 0 && total-r.likelihood[best] < jitter { // they are lost in rounding
-			r.logOthers = w.noise.logDensity(r.distances[second])
-		}
+		w.sumUp(r)
 		visit(r)
+	}
+}
+
+// sumUp finds a row's likelihoods and profile from its distances.
+func (w *scorer) sumUp(r *scoredRow) {
+	best, second := twoLeast(r.distances)
+	nearest, influence := r.distances[best], w.rows[r.i].influence
+	r.best, r.second = r.xs[best], -1
+	if second >= 0 {
+		r.second = r.xs[second]
+	}
+	// Beside the row's own partner, or a double of it, a slight influence adds up over the coordinates.
+	if influence <= slightInfluence && influence*float64(w.y.Rows) > slightInfluence && second >= 0 {
+		r.distances[best], r.distances[second] = w.distance(r.i, r.best), w.distance(r.i, r.second)
+		nearest = min(nearest, r.distances[best], r.distances[second])
+	}
+	total := w.powers.fill(r.likelihood, r.distances, w.noise.spread, nearest)
+	others := total - r.likelihood[best]
+	r.logPeak = w.noise.logDensity(nearest)
+	r.logTotal, r.logOthers = r.logPeak+math.Log(total), r.logPeak+math.Log(others)
+	if second >= 0 && others < jitter { // they are lost in rounding
+		r.logOthers = w.noise.logDensity(r.distances[second])
 	}
 }
 
@@ -99,15 +102,18 @@ func plainDistances(products, sizes []float64, yy float64) {
 // twoLeast returns the places of the least value and the next, which is -1 if there is but one.
 func twoLeast(values []float64) (first, second int) {
 	first, second = 0, -1
-	least, next := values[0], math.Inf(1)
-	for k := 1; k < len(values); k++ {
-		if v := values[k]; v < next {
-			if next, second = v, k; v < least {
-				least, next, first, second = v, least, k, first
-			}
+	for k, next := 1, math.Inf(1); ; k++ {
+		for k < len(values) && !(values[k] < next) { // a loop of its own, as nearly all values end here
+			k++
 		}
+		if k == len(values) {
+			return first, second
+		}
+		if second = k; values[k] < values[first] {
+			first, second = k, first
+		}
+		next = values[second]
 	}
-	return first, second
 }
 
 // dropUnlikely keeps the rows of X whose likelihood counts. With many columns they are few.
