@@ -54,11 +54,11 @@ func TestRowsWhosePartnersAreMissingCountAsWrong(t *testing.T) {
 
 // Leaving a pair out must change little where the bulk scores skip it.
 func TestBulkScoresAgreeWithSingleOnes(t *testing.T) {
-	for _, n := range []int{60, 600} { // all rows are influential, and few are
+	for _, n := range []int{60, windowsFrom} {
 		d, _ := linear(source(1), n, 3, 3, 0.3)
 		s := newSolver(t.Context(), d.problem().withDefaults(), view{})
 		m := s.fitAll(d.truth)
-		for i, p := range s.newEvidence(m).profiles {
+		for i, p := range s.sweep(m, sampled(m, s.blocks, n), func(*scoredRow) {})[:60] {
 			total := 0.0
 			for j := range n {
 				total += math.Exp(m.logDensity(i, j) - p.logTotal)

@@ -101,10 +101,6 @@ type omission struct {
 	influence      float64 // the pair's share of the fit, in leverage and in scatter
 }
 
-// slightInfluence is that under which a pair is not left out when its row is scored in bulk.
-// That saves two products in three, and changes a rival's likelihood by less than a powerTable does.
-const slightInfluence = 0.02
-
 // distance is the squared residual of the row beside a row of X, given that
 // row's fitted value f and its product h with the partner that was left out.
 func (o *omission) distance(yf, ef, ff, h float64) float64 {

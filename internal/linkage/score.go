@@ -26,6 +26,7 @@ type scoredRow struct {
 // A scorer is what one goroutine needs to score tiles.
 type scorer struct {
 	*model
+	slight            float64 // the influence that is ignored
 	powers            powerTable
 	multiplier        *matrix.Multiplier
 	picked, yf, ef, h matrix.Dense
@@ -36,7 +37,7 @@ type scorer struct {
 func (w *scorer) score(t tile, visit func(*scoredRow)) {
 	var influential, omitted []int
 	for _, i := range t.y {
-		if w.rows[i].influence > slightInfluence {
+		if w.rows[i].influence > w.slight {
 			influential, omitted = append(influential, i), append(omitted, w.partner[i])
 		}
 	}
@@ -69,7 +70,7 @@ func (w *scorer) sumUp(r *scoredRow) {
 		r.second = r.xs[second]
 	}
 	// Beside the row's own partner, or a double of it, a slight influence adds up over the coordinates.
-	if influence <= slightInfluence && influence*float64(w.y.Rows) > slightInfluence && second >= 0 {
+	if influence <= w.slight && influence*float64(w.y.Rows) > w.slight && second >= 0 {
 		r.distances[best], r.distances[second] = w.distance(r.i, r.best), w.distance(r.i, r.second)
 		nearest = min(nearest, r.distances[best], r.distances[second])
 	}

@@ -15,6 +15,9 @@ const (
 	lanes       = 8    // shares of the work; fixed, so that sums do not depend on Jobs
 	windowsFrom = 4096 // rows of X from which distant pairs are skipped
 	windowReach = 5    // in standard deviations of the noise
+	// In such a file, a pair of less influence is not left out when its row is scored in bulk. That saves two
+	// products in three, and shortens a rival's distance by about this share at most.
+	slightInfluence = 0.02
 )
 
 // A tile is a few rows of Y, the rows of X to score them against, and the model's vectors for those.
@@ -89,10 +92,11 @@ func (s *solver) sweep(m *model, tiles []tile, visit func(*scoredRow)) []profile
 	if s.powers[m.noise.power] == nil {
 		s.powers[m.noise.power] = newPowerTable(m.noise.power)
 	}
+	slight := slightInfluence * indicator(s.X.Rows >= windowsFrom)
 	var group sync.WaitGroup
 	for job := range min(s.Jobs, lanes) {
 		group.Go(func() {
-			w := scorer{model: m, powers: s.powers[m.noise.power], multiplier: matrix.NewMultiplier(isa.Default())}
+			w := scorer{model: m, slight: slight, powers: s.powers[m.noise.power], multiplier: matrix.NewMultiplier(isa.Default())}
 			for k, t := range tiles {
 				if k%lanes%s.Jobs == job && s.ctx.Err() == nil {
 					w.score(t, func(r *scoredRow) {
