@@ -59,7 +59,7 @@ func fitStudent(dims int, squared, weight []float64) student {
 		for range rounds {
 			var above, below float64
 			for i, q := range squared {
-				u := weight[i] / (freedom + q/variance)
+				u := weight[i] / (freedom*variance + q)
 				above, below = above+u*q, below+u
 			}
 			variance = max(above/(below+tiny)/float64(dims), leastVariance)
@@ -98,6 +98,7 @@ type omission struct {
 	yy, ye, ee     float64 // products of the row and its residual
 	shift, stretch float64
 	logBase        float64 // turns the noise's log density into a log likelihood ratio
+	influence      float64 // the pair's share of the fit, in leverage and in scatter
 }
 
 // distance is the squared residual of the row beside a row of X, given that
@@ -186,7 +187,9 @@ func (m *model) omit(i int, weight float64) {
 		e[k] = y[k] - f
 	}
 	o.ye, o.ee = vector.Dot(y, e), vector.SquaredNorm(e)
-	o.shift = weight / max(1-weight*vector.SquaredNorm(m.x.Col(j)), jitter)
+	leverage := vector.SquaredNorm(m.x.Col(j))
+	o.shift = weight / max(1-weight*leverage, jitter)
+	o.influence = o.shift * (leverage + o.ee)
 	left := max(1-o.shift*o.ee, jitter)
 	o.stretch = o.shift / left
 	o.logBase -= math.Log(left) / 2
