@@ -168,7 +168,7 @@ func TestTheTableFollowsFromTheExportedTrials(t *testing.T) {
 
 func TestDefaultSearchesShowTheTrialsThatTheyChose(t *testing.T) {
 	const text = `
-		setting = {n = 200, m = 50}
+		setting = {n = 200, m = 64}
 		row = [{measure = "snr-search"}, {measure = "moved-search"}]`
 	s := newStudy(t, "my.toml", text)
 	chosen, trials := s.run()

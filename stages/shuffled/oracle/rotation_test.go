@@ -58,7 +58,7 @@ func TestMostTurns(t *testing.T) {
 		Setting
 		want int
 	}{
-		{Setting{500, 40, equal, model.Gauss}, 125},
+		{Setting{500, 64, equal, model.Gauss}, 125},
 		{Setting{500, 20, equal, random.Uniform}, 50},
 		{Setting{200, 100, equal, model.Gauss}, 50},
 		{Setting{499, 20, equal, model.Gauss}, 0},

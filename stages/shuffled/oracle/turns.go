@@ -3,7 +3,7 @@ package oracle
 // The turns of one draw share the lengths of its rows, and how close they lie. That correlates their failures, the more so with
 // few rows or a low rank. Within these limits the variance of a 5% error rate is about 10% above that of independent trials.
 const (
-	leastRank, highRank = 20, 40
+	leastRank, highRank = 20, 64
 	// Rows for each turn, from each of those ranks up.
 	rowsPerTurn, rowsPerTurnAtHighRank = 10, 4
 	// mostRotatedRows keeps the sieve's tables in the last-level cache.
