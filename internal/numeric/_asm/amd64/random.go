@@ -75,38 +75,50 @@ func (t target) advance(s []reg.Register, mixed, shifted reg.Register) {
 func (t target) uniform() {
 	t.define("uniform", "(s *[4][8]uint64, dst []float64, scale float64)", "is uniformGo for a positive number of batches.")
 	state := Mem{Base: word("s")}
-	s := []reg.Register{t.vec(0), t.vec(1), t.vec(2), t.vec(3)}
-	bits, temp, ones, offset, scale := t.vec(4), t.vec(5), t.vec(6), t.vec(7), t.vec(8)
+	bits, temp, shifted, ones, offset, scale := t.vec(0), t.vec(1), t.vec(2), t.vec(3), t.vec(4), t.vec(5)
 	t.splat(one, ones)
 	t.splat(almostOne, offset)
 	t.splat(scalar("scale"), scale)
 
-	for part := range rowBytes / t.bytes {
-		dst, left, loop := base("dst"), length("dst"), fmt.Sprint("part", part)
-		for i := range s {
-			t.move(state.Offset(i*rowBytes+part*t.bytes), s[i])
+	// Two parts of a row go side by side, to hide latency.
+	parts := rowBytes / t.bytes
+	for first := 0; first < parts; first += 2 {
+		eachPart := func(do func(s []reg.Register, at int)) {
+			for k := range min(2, parts) {
+				do([]reg.Register{t.vec(6 + 4*k), t.vec(7 + 4*k), t.vec(8 + 4*k), t.vec(9 + 4*k)}, (first+k)*t.bytes)
+			}
 		}
+		dst, left, loop := base("dst"), length("dst"), fmt.Sprint("part", first)
+		eachPart(func(s []reg.Register, at int) {
+			for i := range s {
+				t.move(state.Offset(i*rowBytes+at), s[i])
+			}
+		})
 		Label(loop)
-		t.addInt64(s[3], s[0], temp)
-		t.rotate(23, temp, bits)
-		t.addInt64(s[0], bits, bits)
+		eachPart(func(s []reg.Register, at int) {
+			t.addInt64(s[3], s[0], temp)
+			t.rotate(23, temp, bits)
+			t.addInt64(s[0], bits, bits)
 
-		t.advance(s, temp, t.vec(9))
+			t.advance(s, temp, shifted)
 
-		Comment("scale * signedUnit(word)")
-		t.shiftLeft(U8(63), bits, temp)
-		t.shiftRight(U8(12), bits, bits)
-		t.or(ones, bits, bits)
-		t.sub(offset, bits, bits)
-		t.or(temp, bits, bits)
-		t.mul(scale, bits, bits)
-		t.move(bits, Mem{Base: dst, Disp: part * t.bytes})
+			Comment("scale * signedUnit(word)")
+			t.shiftLeft(U8(63), bits, temp)
+			t.shiftRight(U8(12), bits, bits)
+			t.or(ones, bits, bits)
+			t.sub(offset, bits, bits)
+			t.or(temp, bits, bits)
+			t.mul(scale, bits, bits)
+			t.move(bits, Mem{Base: dst, Disp: at})
+		})
 		ADDQ(U8(rowBytes), dst)
 		SUBQ(U8(rowBytes/8), left)
 		JG(LabelRef(loop))
-		for i := range s {
-			t.move(s[i], state.Offset(i*rowBytes+part*t.bytes))
-		}
+		eachPart(func(s []reg.Register, at int) {
+			for i := range s {
+				t.move(s[i], state.Offset(i*rowBytes+at))
+			}
+		})
 	}
 	t.leave()
 }
@@ -164,8 +176,11 @@ func (t target) horner(x group, all ...series) {
 func (t target) boxMuller() {
 	t.define("boxMuller", "(values []float64)", "is boxMullerGo for a positive number of batches.")
 	// Each loop is short enough for the processor to overlap its rounds.
-	t.eachPair("radii", func(u, _ group) { t.radius(u) })
-	t.eachPair("turns", t.turn)
+	t.eachPair("radii", func(u, _ group) { t.squaredRadius(u) })
+	t.eachPair("turns", func(u, v group) {
+		t.root(u)
+		t.turn(u, v)
+	})
 	t.leave()
 }
 
@@ -186,8 +201,8 @@ func (t target) eachPair(loop string, body func(u, v group)) {
 	JG(LabelRef(loop))
 }
 
-// radius replaces u by copysign(sqrt(minusTwoLog(|u|)), u).
-func (t target) radius(u group) {
+// squaredRadius replaces u by copysign(minusTwoLog(|u|), u). The root is left to the next loop, whose series hide its latency.
+func (t target) squaredRadius(u group) {
 	x, temp, sum := t.group(0), t.group(1), t.group(2)
 	shifted := func() {
 		each(t.and, u, t.constant(notSign), x)
@@ -216,10 +231,19 @@ func (t target) radius(u group) {
 	each(t.mul, t.constant(minusTwoLn2), x, x)
 
 	each(t.add, x, sum, sum)
-	each(t.sqrt, sum, sum)
 	each(t.and, u, t.constant(sign), temp)
 	each(t.or, temp, sum, sum)
 	each(t.move, sum, u)
+}
+
+// root replaces a square that carries a sign by its root with that sign.
+func (t target) root(u group) {
+	size, signs := t.group(0), t.group(1)
+	each(t.and, u, t.constant(notSign), size)
+	each(t.sqrt, size, size)
+	each(t.and, u, t.constant(sign), signs)
+	each(t.or, signs, size, size)
+	each(t.move, size, u)
 }
 
 // turn replaces a radius and v by the point at that radius and v's angle.
