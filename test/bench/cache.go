@@ -3,7 +3,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -11,16 +10,14 @@ import (
 
 // artifact runs each target cold, in the order of `make all`, and then all of them warm.
 func (b *bench) artifact() {
-	dir := b.folder()
-	var tables float64
+	dir, peer, total := b.folder(), b.peer("tables").CoreSeconds.Total, 0.0
 	for _, target := range []string{"tables", "figures", "checks", "descent"} {
 		cold := phaselab(dir, "run %s --json", target)
-		if target == "tables" {
-			tables = cold.cpu
-		}
-		report("cold run "+target, "%v: %.2f of tables", cold, cold.cpu/tables)
+		total += cold.cpu
+		report("cold run "+target, "%v; announced %s", cold, announced(cold))
 		reportChain(cold)
 	}
+	report("all four", "%.0f core-s; the peer's tables %.0f: %.1fx", total, peer, peer/total)
 	for _, command := range []string{"run all", "status", "diff"} {
 		report("warm "+command, "%v", median(dir, command))
 	}
@@ -30,11 +27,7 @@ func (b *bench) artifact() {
 // leaves no core idle while a stage is ready takes at most its share of the work plus the chain.
 func reportChain(run cost) {
 	const cores = 16
-	var s struct {
-		Work  float64 `json:"work_seconds"`
-		Chain float64 `json:"chain_seconds"`
-	}
-	check(json.Unmarshal(run.stdout, &s))
+	s := summaryOf(run)
 	least, most := s.Work/((s.Work-s.Chain)/cores+s.Chain), min(cores, s.Work/s.Chain)
 	report("  its longest chain of stages", "%.3g s of %.3g: %d cores could give %.1f to %.1f times one", s.Chain, s.Work, cores, least, most)
 }

@@ -20,9 +20,9 @@ type bench struct{ python, scratch string }
 
 // A cost is what one process used.
 type cost struct {
-	wall, cpu float64 // seconds
-	megabytes float64
-	stdout    []byte
+	wall, cpu      float64 // seconds
+	megabytes      float64
+	stdout, stderr []byte
 }
 
 func (c cost) String() string {
@@ -41,7 +41,7 @@ func measure(cmd *exec.Cmd) cost {
 	if runtime.GOOS != "darwin" {
 		peak *= 1024
 	}
-	return cost{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peak / 1e6, stdout.Bytes()}
+	return cost{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peak / 1e6, stdout.Bytes(), stderr.Bytes()}
 }
 
 // folder returns a new empty folder, and so a cold cache.
@@ -60,9 +60,21 @@ func phaselab(dir, format string, args ...any) cost {
 	return measure(cmd)
 }
 
+// A runSummary is what run prints with --json.
+type runSummary struct {
+	Trials int
+	Work   float64 `json:"work_seconds"`
+	Chain  float64 `json:"chain_seconds"`
+}
+
+func summaryOf(run cost) (s runSummary) {
+	check(json.Unmarshal(run.stdout, &s))
+	return s
+}
+
 type peerTimes struct {
-	Milliseconds float64                 `json:"ms_per_trial"`
-	CoreSeconds  struct{ Total float64 } `json:"core_seconds"`
+	Milliseconds float64                                         `json:"ms_per_trial"`
+	CoreSeconds  struct{ Table1, Table2, Table3, Total float64 } `json:"core_seconds"`
 }
 
 func (b *bench) peer(format string, args ...any) peerTimes {
