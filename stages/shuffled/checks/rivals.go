@@ -101,7 +101,7 @@ func Rivals(b *experiment.Builder) func() experiment.Result {
 		atRare, atCommon := comparedAll(rare, verdict.Comparison.Within, rareInMoved), comparedAll(common, verdict.Comparison.Within, commonInMoved)
 		withNoise := comparedAll(noisy, verdict.Comparison.WithinShare, rivalsInSNR)
 		inTable3 := func(name, level string, tolerance float64, comparisons []verdict.Comparison) verdict.Check {
-			return verdict.Claim(verdict.Ours, name, fmt.Sprintf("At Table 3's settings, our count of rivals predicts the τₕ of %s to within %g.", level, tolerance), comparisons...).
+			return verdict.Claim(verdict.Ours, name, fmt.Sprintf("At Table 3's settings, our count of rivals predicts the τₕ of %s to within %g, besides sampling error.", level, tolerance), comparisons...).
 				Saying(fmt.Sprintf("The widest gap is %.3f.", widestGap(comparisons)))
 		}
 		return experiment.Result{
@@ -115,7 +115,7 @@ func Rivals(b *experiment.Builder) func() experiment.Result {
 			}},
 			Checks: []verdict.Check{
 				inTable3("rare-errors", "5% error", rareInMoved, atRare), inTable3("common-errors", "5% recovery", commonInMoved, atCommon),
-				verdict.Claim(verdict.Ours, "with-noise", fmt.Sprintf("With 10%% to 60%% of rows moved, our count of rivals predicts the snr to within %g%%.", 100*rivalsInSNR), withNoise...).
+				verdict.Claim(verdict.Ours, "with-noise", fmt.Sprintf("With 10%% to 60%% of rows moved, our count of rivals predicts the snr to within %g%%, besides sampling error.", 100*rivalsInSNR), withNoise...).
 					Saying(fmt.Sprintf("It gives %s of the simulated threshold.", ratios(withNoise))),
 			},
 		}

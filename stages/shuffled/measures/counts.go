@@ -10,6 +10,8 @@ const (
 	// rotatedTrials is the pool of a search over the snr whose trials share draws. Each number of turns divides rotatedShard, which divides it.
 	rotatedTrials, rotatedShard = 6000, 250
 	manyTurns, fewTurns         = 125, 50
+	// Above this error level, the turns of a draw are too alike for that pool.
+	highestRotatedLevel = 0.05
 	// The staircases behind a search over h, and the trials of each.
 	staircases, staircaseTrials = 4, 275
 )

@@ -101,3 +101,27 @@ func TestEveryMeasureRunsTheEstimatorThatItIsGiven(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyDefaultSearchesAtLowLevelsRotate(t *testing.T) {
+	setting := N.Is(500).With(M.Is(100))
+	law, err := Law(setting)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		profile experiment.Profile
+		more    experiment.Setting
+		turns   int
+	}{
+		{experiment.Default, nil, manyTurns},
+		{experiment.Default, ErrorLevel.Is(0.5), 0},
+		{experiment.Default, experiment.Trials.Is(6000), 0},
+		{experiment.Paper, nil, 0},
+		{experiment.Quick, nil, 0},
+	} {
+		r := request{Place: (&experiment.Builder{Profile: c.profile}).At(""), setting: setting.With(c.more), law: law}
+		if got := r.searchPool().Turns; got != c.turns {
+			t.Errorf("%+v: got %d turns", c, got)
+		}
+	}
+}

@@ -62,7 +62,7 @@ func (r request) searchPool() threshold.Pool {
 	if r.Profile == experiment.Paper {
 		return threshold.Pool{Seed: r.Seed, Trials: oracleSearches.Paper * threshold.Steps * stepTrials}
 	}
-	if turns := r.oracleSetting().MostTurns(manyTurns, fewTurns); turns > 0 && r.mayEconomise() {
+	if turns := r.oracleSetting().MostTurns(manyTurns, fewTurns); turns > 0 && r.mayEconomise() && Level(r.setting) <= highestRotatedLevel {
 		return threshold.Pool{Seed: r.Seed, Trials: rotatedTrials, Turns: turns}
 	}
 	return r.independent()
