@@ -59,22 +59,24 @@ class Watch:
         standard = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib")]
         for folder in (*standard, *site.getsitepackages(), site.getusersitepackages()):
             self.report_path("exempt", folder)
-        self.watch_stat()
+        for name in ("stat", "lstat", "access"):  # os.path.exists, glob and their like call these
+            self.wrap(os, name, "sought")
+        self.wrap(os.path, "getsize", "read")
         sys.addaudithook(self.audit)
 
-    def watch_stat(self) -> None:
-        """os.path.exists and its like call os.stat, which raises no audit event."""
-        stat: Callable[..., os.stat_result] = os.stat
+    def wrap(self, module: ModuleType, name: str, word: str) -> None:
+        """Make a function that raises no audit event report its path."""
+        function: Callable[..., object] = getattr(module, name)
 
-        @functools.wraps(stat)
-        def watched(path: object, **options: object) -> os.stat_result:
-            self.report_path("sought", path)
-            return stat(path, **options)
+        @functools.wraps(function)
+        def watched(*arguments: object, **options: object) -> object:
+            self.report_path(word, arguments[0] if arguments else options.get("path"))
+            return function(*arguments, **options)
 
-        for able in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
-            if stat in able:
+        for able in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks, os.supports_effective_ids):
+            if function in able:
                 able.add(watched)
-        os.stat = watched
+        setattr(module, name, watched)
 
     def report(self, word: str, text: str) -> None:
         if (word, text) not in self.reported:
