@@ -23,7 +23,7 @@ const longRun = 2 * time.Second
 
 // slowdown is roughly how each kernel compares with AVX-512, on which stages base their estimates.
 // NEON's figure is an estimate from vector widths, and has not been measured.
-var slowdown = map[isa.Set]float64{isa.AVX512: 1, isa.AVX2: 2.3, isa.SSE2: 5, isa.NEON: 4, isa.Portable: 30}
+var slowdown = map[isa.Set]float64{isa.AVX512: 1, isa.AVX2: 2.3, isa.SSE2: 4.5, isa.NEON: 4, isa.Portable: 30}
 
 func (a *App) wallTime(coreSeconds float64) time.Duration {
 	const century = 100 * 365 * 24 * 3600 // within a Duration's range

@@ -18,6 +18,8 @@ const (
 	maxCells = 8
 	// A screen in int8 pays from so many rows and columns, while √m‖u‖‖v‖, which its slack follows, is at most so many scatters.
 	leastByteRows, leastByteColumns, coarsestBytes = 500, 32, 260
+	// mostByteColumns follows from coarsestBytes, as that measure is never below m.
+	mostByteColumns = coarsestBytes
 )
 
 // A cell is one signal of a batch, with what its first guess implies.

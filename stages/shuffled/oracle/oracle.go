@@ -37,11 +37,11 @@ func (s Setting) Validate() error {
 // Bytes returns the peak memory of one worker.
 func (s Setting) Bytes() float64 {
 	n, m := float64(s.N), float64(s.M)
-	return 8*(n*(2*m+3)+m) + screen.RowsBytes(s.N, s.M) + screen.Bytes(s.N, s.M, min(s.M, maxCells)) + cycle.Bytes(s.N)
+	return 8*(n*(2*m+3)+m) + screen.RowsBytes(s.N, s.M) + 2*matrix.Bytes32(min(s.M, mostByteColumns), s.N) + screen.Bytes(s.N, s.M, min(s.M, maxCells)) + cycle.Bytes(s.N)
 }
 
 // TrialSeconds estimates the time of one trial, draws included, on a fast core.
-// That is for a setting alone: in the tables' batches a trial takes about a third of it.
+// That is for a setting alone: in a batch of several widths a trial takes about a third of it.
 func (s Setting) TrialSeconds() float64 {
 	n, m := float64(s.N), float64(s.M)
 	if s.onLine() {
