@@ -139,15 +139,22 @@ func TestSameBitsForEveryKernelAndBatch(t *testing.T) {
 	if f := group(signalsOf(shards))[0]; len(f.cells) < 3 {
 		t.Errorf("only the widths %v share a product", f.widths)
 	}
+	checkSameBits(t, shards)
+}
+
+// checkSameBits runs a batch with every kernel, and then the later trials of each shard alone.
+func checkSameBits(t *testing.T, shards []Shard) {
+	t.Helper()
+	const skipped = 5
 	for _, set := range isa.Available() {
 		batch, err := runBatch(t.Context(), set, shards)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for k, shard := range shards {
-			shard.First, shard.Count = 15, 15
-			if want := run(t, shard); !slices.Equal(batch[k][5:], want) {
-				t.Errorf("%s, %+v: got %v, want %v", set, shard.Setting, batch[k][5:], want)
+			shard.First, shard.Count = shard.First+skipped, shard.Count-skipped
+			if want := run(t, shard); !slices.Equal(batch[k][skipped:], want) {
+				t.Errorf("%s, %+v: got %v, want %v", set, shard.Setting, batch[k][skipped:], want)
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package oracle
 
 import (
-	"slices"
 	"testing"
 
 	"phaselab/internal/numeric/isa"
@@ -38,18 +37,7 @@ func TestTurnsHaveTheSameBitsForEveryKernelBatchAndShard(t *testing.T) {
 			shards = append(shards, Shard{Seed: 3, Setting: Setting{101, m, spectrum, model.Gauss}, Count: 30, Turns: 10})
 		}
 	}
-	for _, set := range isa.Available() {
-		batch, err := runBatch(t.Context(), set, shards)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for k, shard := range shards {
-			shard.First, shard.Count = 15, 15
-			if want := run(t, shard); !slices.Equal(batch[k][15:], want) {
-				t.Errorf("%s, %+v: got %v, want %v", set, shard.Setting, batch[k][15:], want)
-			}
-		}
-	}
+	checkSameBits(t, shards)
 }
 
 func TestMostTurns(t *testing.T) {
