@@ -52,13 +52,12 @@ func (b *bench) tables() {
 
 // trials times whole commands, so drawing, caching and start-up are all included.
 func (b *bench) trials() {
-	const peerSeconds = 6 // of trials in each case
 	race := func(what string, peer float64, run func(trials int) cost) {
 		var ratios []string
 		eachKernel(func(set isa.Set) {
-			trials := 250 * int(1+peerSeconds*1e3/peer/250)
+			trials := 2500 // so that start-up counts for little
 			if set == isa.Portable {
-				trials = 250 * (1 + trials/250/10)
+				trials = 250
 			}
 			done := run(trials)
 			ours := 1e3 * done.cpu / float64(summaryOf(done).Trials)
