@@ -89,8 +89,7 @@ func (w *scorer) multiply(to *matrix.Dense, a, b matrix.Dense, list []int) {
 	for k, j := range list {
 		copy(w.picked.Col(k), b.Col(j))
 	}
-	to.Resize(a.Cols, len(list))
-	w.multiplier.Mul(*to, a.T(), w.picked.N())
+	w.multiplier.SetProduct(to, a.T(), w.picked.N())
 }
 
 // plainDistances turns the products of y with some vectors into its squared distances from them.

@@ -104,16 +104,8 @@ func (s *solver) principalAxes(covariance matrix.Dense, count int) matrix.Dense 
 // newRandom gives the same draws on every call, so that results repeat.
 func newRandom() *rand.Rand { return rand.New(rand.NewPCG(0, 0)) }
 
-func (s *solver) product(a, b matrix.Operand) matrix.Dense {
-	rows, cols := a.Dense.Rows, b.Dense.Cols
-	if a.Op == matrix.Transposed {
-		rows = a.Dense.Cols
-	}
-	if b.Op == matrix.Transposed {
-		cols = b.Dense.Rows
-	}
-	c := matrix.New(rows, cols)
-	s.work.Mul(c, a, b)
+func (s *solver) product(a, b matrix.Operand) (c matrix.Dense) {
+	s.work.SetProduct(&c, a, b)
 	return c
 }
 

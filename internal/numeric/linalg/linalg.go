@@ -57,7 +57,7 @@ func (w *Workspace) Gram(c matrix.Dense, a matrix.Operand) {
 
 // AddGram adds alpha·a·aᵀ to the lower triangle of c, and spoils the upper.
 func (w *Workspace) AddGram(c matrix.Dense, alpha float64, a matrix.Operand) {
-	if height, _ := strip.Shape(a); height != order(c) {
+	if height, _ := a.Dims(); height != order(c) {
 		panic(fmt.Sprintf("linalg: %d rows do not give a %d×%d Gram matrix", height, c.Rows, c.Cols))
 	}
 	panel := lowPanel
@@ -66,9 +66,9 @@ func (w *Workspace) AddGram(c matrix.Dense, alpha float64, a matrix.Operand) {
 	}
 	for top := 0; top < c.Rows; top += panel {
 		count := min(panel, c.Rows-top)
-		above := strip.Rows(a, 0, top+count)
+		above := a.Rows(0, top+count)
 		above.Op = !above.Op
-		w.AddMul(c.Block(top, 0, count, top+count), alpha, strip.Rows(a, top, count), above)
+		w.AddMul(c.Block(top, 0, count, top+count), alpha, a.Rows(top, count), above)
 	}
 }
 

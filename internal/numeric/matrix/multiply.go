@@ -34,6 +34,14 @@ func (m *Multiplier) Mul(c Dense, a, b Operand) {
 	m.product(c, 1, a, b, false)
 }
 
+// SetProduct is Mul, but first gives c the product's shape.
+func (m *Multiplier) SetProduct(c *Dense, a, b Operand) {
+	rows, _ := a.Dims()
+	_, cols := b.Dims()
+	c.Resize(rows, cols)
+	m.Mul(*c, a, b)
+}
+
 // AddMul adds (alpha·a)·b to c, under the same conditions as Mul.
 func (m *Multiplier) AddMul(c Dense, alpha float64, a, b Operand) {
 	m.product(c, alpha, a, b, true)

@@ -23,6 +23,22 @@ func (d Dense) N() Operand { return Operand{d, Plain} }
 // T returns the transpose of d as a factor, sharing d's storage.
 func (d Dense) T() Operand { return Operand{d, Transposed} }
 
+// Dims returns the rows and columns of o as it is read.
+func (o Operand) Dims() (rows, cols int) {
+	if o.Op == Transposed {
+		return o.Dense.Cols, o.Dense.Rows
+	}
+	return o.Dense.Rows, o.Dense.Cols
+}
+
+// Rows returns count rows of o, from top on.
+func (o Operand) Rows(top, count int) Operand {
+	if o.Op == Transposed {
+		return o.Dense.Block(0, top, o.Dense.Rows, count).T()
+	}
+	return o.Dense.Block(top, 0, count, o.Dense.Cols).N()
+}
+
 // A view is a matrix whose entry (i, j) is data[i*down+j*across].
 // One of the two steps is 1.
 type view struct {

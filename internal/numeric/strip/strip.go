@@ -45,30 +45,14 @@ type Matrix struct {
 
 // Load sets m = a, reusing m's storage.
 func (m *Matrix) Load(copier *matrix.Multiplier, a matrix.Operand) {
-	rows, cols := Shape(a)
+	rows, cols := a.Dims()
 	m.Strips, m.data = m.Strips[:0], matrix.Aligned(m.data, Padded(rows)*cols)
 	for top := 0; top < rows; top += Height {
 		s, count := Strip(m.data[top*cols:(top+Height)*cols:(top+Height)*cols]), min(Height, rows-top)
 		if count < Height {
 			clear(s)
 		}
-		copier.Copy(s.Dense(count), Rows(a, top, count))
+		copier.Copy(s.Dense(count), a.Rows(top, count))
 		m.Strips = append(m.Strips, s)
 	}
-}
-
-// Shape returns the rows and columns of a as it is read.
-func Shape(a matrix.Operand) (rows, cols int) {
-	if a.Op == matrix.Transposed {
-		return a.Dense.Cols, a.Dense.Rows
-	}
-	return a.Dense.Rows, a.Dense.Cols
-}
-
-// Rows returns count rows of a, from top on.
-func Rows(a matrix.Operand, top, count int) matrix.Operand {
-	if a.Op == matrix.Transposed {
-		return a.Dense.Block(0, top, a.Dense.Rows, count).T()
-	}
-	return a.Dense.Block(top, 0, count, a.Dense.Cols).N()
 }

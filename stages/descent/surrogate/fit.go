@@ -30,15 +30,12 @@ func (f *fit) set(x matrix.Dense) error {
 	if x.Rows >= x.Cols {
 		side = x.T()
 	}
-	size := min(x.Rows, x.Cols)
-	f.gram.Resize(size, size)
-	f.work.Mul(f.gram, side, matrix.Operand{Dense: x, Op: !side.Op})
+	f.work.SetProduct(&f.gram, side, matrix.Operand{Dense: x, Op: !side.Op})
 	if err := f.work.Cholesky(f.gram); err != nil {
 		return err
 	}
 	f.work.Invert(f.gram)
-	f.inverse.Resize(size, size)
-	f.work.Mul(f.inverse, f.gram.T(), f.gram.N())
+	f.work.SetProduct(&f.inverse, f.gram.T(), f.gram.N())
 	if x.Rows < x.Cols {
 		f.work.Mul(f.pinv, f.rows.N(), f.inverse.N())
 	} else {

@@ -28,10 +28,8 @@ func (Estimator) Match(ctx context.Context, d model.Draw) ([]int, error) {
 
 // fit sets estimate to YᵀX, and u to Y(YᵀX).
 func fit(multiplier *matrix.Multiplier, estimate, u *matrix.Dense, x, y matrix.Dense) {
-	estimate.Resize(y.Cols, x.Cols)
-	u.Resize(x.Rows, x.Cols)
-	multiplier.Mul(*estimate, y.T(), x.N())
-	multiplier.Mul(*u, y.N(), estimate.N())
+	multiplier.SetProduct(estimate, y.T(), x.N())
+	multiplier.SetProduct(u, y.N(), estimate.N())
 }
 
 // NewTest returns the search for a negative cycle, which solves no assignment.

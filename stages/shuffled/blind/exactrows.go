@@ -27,8 +27,7 @@ func (e *exactRows) of(m *matrix.Multiplier, d model.LazyDraw, rows []int) matri
 		model.Shuffle(e.ys, y, rows)
 		m.Mul(e.gains, e.ys.N(), y.T())
 	}
-	e.us.Resize(len(rows), d.X.Cols)
-	m.Mul(e.us, e.gains.N(), d.X.N())
+	m.SetProduct(&e.us, e.gains.N(), d.X.N())
 	return e.us
 }
 
@@ -49,8 +48,7 @@ func (e *exactRows) gainsWithoutY(m *matrix.Multiplier, d model.LazyDraw, rows [
 		d.B.Apply(m, e.ys, e.xs)
 		m.Mul(e.back, e.ys.N(), full.T())
 	}
-	e.unshuffled.Resize(len(rows), d.X.Rows)
-	m.Mul(e.unshuffled, e.back.N(), d.X.T())
+	m.SetProduct(&e.unshuffled, e.back.N(), d.X.T())
 	for i, j := range d.Perm {
 		copy(e.gains.Col(i), e.unshuffled.Col(j))
 	}

@@ -26,7 +26,7 @@ func (g *averager) average(d model.Draw, w matrix.Dense) (a Averages) {
 	g.multiply(d.X, sides)
 	var rowMeans [4][]float64 // over j
 	for k, estimate := range g.estimates {
-		g.product(&g.fitted, d.X.Rows, w.Cols, g.centred.N(), estimate.T())
+		g.SetProduct(&g.fitted, g.centred.N(), estimate.T())
 		for s, side := range sides {
 			rowMeans[2*s+k] = rowProducts(side, g.fitted)
 		}
@@ -61,24 +61,19 @@ func (g *averager) centre(d model.Draw) {
 
 // multiply forms the small matrices.
 func (g *averager) multiply(x matrix.Dense, sides [2]matrix.Dense) {
-	p, m := x.Cols, sides[0].Cols
+	m := sides[0].Cols
 	for k, side := range sides {
 		g.ofSides[k][k].Resize(m, m)
 		g.Gram(g.ofSides[k][k], side.T())
-		g.product(&g.estimates[k], m, p, side.T(), x.N())
-		g.product(&g.spread, m, p, g.estimates[k].N(), g.scatter.N())
+		g.SetProduct(&g.estimates[k], side.T(), x.N())
+		g.SetProduct(&g.spread, g.estimates[k].N(), g.scatter.N())
 		for other := range k + 1 {
-			g.product(&g.ofEstimates[k][other], m, m, g.spread.N(), g.estimates[other].T())
+			g.SetProduct(&g.ofEstimates[k][other], g.spread.N(), g.estimates[other].T())
 		}
 	}
-	g.product(&g.ofSides[1][0], m, m, sides[1].T(), sides[0].N())
+	g.SetProduct(&g.ofSides[1][0], sides[1].T(), sides[0].N())
 	g.ofEstimates[0][1].Resize(m, m)
 	g.Copy(g.ofEstimates[0][1], g.ofEstimates[1][0].T())
-}
-
-func (g *averager) product(c *matrix.Dense, rows, cols int, a, b matrix.Operand) {
-	c.Resize(rows, cols)
-	g.Mul(*c, a, b)
 }
 
 // rowProducts returns the inner product of each row of a with that of b.
