@@ -50,6 +50,8 @@ func (w *watcher) note(word, path string) {
 	case word == wrote:
 		w.written[filepath.Clean(path)] = true
 		w.guessed.Remove(reads.Content, filepath.Clean(path))
+		w.seen.Remove(reads.Size, filepath.Clean(path))
+	case use == reads.Size && w.written[filepath.Clean(path)]: // a log grows as the function runs
 	case use == reads.Unseen:
 		if !w.blind {
 			w.blind = true

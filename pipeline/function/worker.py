@@ -61,6 +61,8 @@ class Watch:
             self.report_path("exempt", folder)
         for name in ("stat", "lstat", "access"):  # os.path.exists, glob and their like call these
             self.wrap(os, name, "sought")
+        for name in ("stat", "lstat"):
+            self.wrap(os, name, "sized")
         self.wrap(os.path, "getsize", "read")
         sys.addaudithook(self.audit)
 

@@ -23,6 +23,7 @@ const (
 	Content  Use = "read"
 	Listing  Use = "listed"
 	Presence Use = "sought"
+	Size     Use = "sized"
 	// Unseen has no path. It stands for reads that could not be watched, and its Path says whose.
 	Unseen Use = "unseen"
 )
@@ -86,6 +87,8 @@ func sum(use Use, path string) string {
 		return absent
 	case use == Content && info.Mode().IsRegular():
 		return hash(version{path, StampOf(path)})
+	case use == Size && info.Mode().IsRegular():
+		return fmt.Sprintf("%d bytes", info.Size())
 	case use == Listing && info.IsDir():
 		names, err := fs.Glob(os.DirFS(path), "*")
 		if err != nil {
